@@ -1,0 +1,20 @@
+//! Group movement for games.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+#[cfg(test)]
+extern crate std;
+
+mod error;
+mod handle;
+mod math;
+mod memory;
+mod simd;
+
+pub use error::{Error, ErrorKind, Result};
+pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};
+pub use math::{Axis, Pose, Space};
+pub use simd::Vectors;

@@ -1,0 +1,66 @@
+//! The fast copy of the state for rollback: the live parts of each container, as they lie in memory.
+
+use bytemuck::Pod;
+
+/// Appends to a buffer. It counts what does not fit, so an empty buffer measures the image.
+pub(crate) struct ImageWriter<'b> {
+    pub buffer: &'b mut [u8],
+    pub written: usize,
+}
+
+impl ImageWriter<'_> {
+    #[inline]
+    pub fn items<T: Pod>(&mut self, items: &[T]) {
+        let bytes: &[u8] = bytemuck::try_cast_slice(items).unwrap_or_default();
+        if let Some(room) = self.buffer.get_mut(self.written..).and_then(|rest| rest.get_mut(..bytes.len())) {
+            room.copy_from_slice(bytes);
+        }
+        self.written = self.written.saturating_add(bytes.len());
+    }
+}
+
+/// Reads back what an [`ImageWriter`] wrote.
+pub(crate) struct ImageReader<'b>(pub &'b [u8]);
+
+impl ImageReader<'_> {
+    #[inline]
+    pub fn items<T: Pod>(&mut self, items: &mut [T]) {
+        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(items).unwrap_or_default();
+        if let Some((front, rest)) = self.0.split_at_checked(bytes.len()) {
+            bytes.copy_from_slice(front);
+            self.0 = rest;
+        }
+    }
+}
+
+/// State that rollback saves and loads. Loading needs the same build and the same capacities.
+pub(crate) trait Image {
+    fn save(&self, out: &mut ImageWriter<'_>);
+    fn load(&mut self, from: &mut ImageReader<'_>);
+}
+
+impl<T: Pod> Image for T {
+    fn save(&self, out: &mut ImageWriter<'_>) {
+        out.items(core::slice::from_ref(self));
+    }
+
+    fn load(&mut self, from: &mut ImageReader<'_>) {
+        from.items(core::slice::from_mut(self));
+    }
+}
+
+/// Implements [`Image`] for a struct by its fields: `image!(Teams<'_>: agents, stacks)`.
+macro_rules! image {
+    ($type:ty: $($field:ident),+ $(,)?) => {
+        impl $crate::memory::Image for $type {
+            fn save(&self, out: &mut $crate::memory::ImageWriter<'_>) {
+                $($crate::memory::Image::save(&self.$field, out);)+
+            }
+
+            fn load(&mut self, from: &mut $crate::memory::ImageReader<'_>) {
+                $($crate::memory::Image::load(&mut self.$field, from);)+
+            }
+        }
+    };
+}
+pub(crate) use image;

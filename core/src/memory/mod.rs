@@ -1,0 +1,29 @@
+//! Containers over the host's memory block. None allocates or panics, and all are empty when zeroed.
+
+mod carve;
+mod image;
+mod index;
+mod list;
+mod pool;
+mod slice;
+mod table;
+
+pub(crate) use carve::Carver;
+pub(crate) use image::{Image, ImageReader, ImageWriter, image};
+pub(crate) use index::{Index, mix};
+pub(crate) use list::List;
+pub(crate) use pool::{Pool, PoolPart};
+pub(crate) use slice::{SliceExt, sort_by_key};
+pub(crate) use table::Table;
+
+/// How full one pool is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Entries in use now.
+    pub live: u32,
+    /// The most that were ever in use at once.
+    pub peak: u32,
+    /// The most that fit.
+    pub capacity: u32,
+}
