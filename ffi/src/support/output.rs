@@ -1,0 +1,185 @@
+//! Checked room for results. It may be uninitialised, so it is only ever written, through raw pointers.
+
+use core::ffi::c_char;
+use core::marker::PhantomData;
+
+use super::layout::{check_array, check_rows, check_size};
+use super::{Error, ErrorKind, Growable, Pod, Result, plain, require};
+use crate::ManipleResult;
+
+/// Room for one result. Make it before the call that changes anything, and set it afterwards.
+pub(crate) struct Out<T> {
+    /// Null if the host does not want the result.
+    place: *mut u8,
+    size: usize,
+    has_struct_size: bool,
+    result: PhantomData<T>,
+}
+
+impl<T: Pod> Out<T> {
+    /// Room for a value of fixed size.
+    pub unsafe fn new(place: *mut T, name: &'static str) -> Result<Self> {
+        check_array(place, 1, name)?;
+        Ok(Self::checked(place, size_of::<T>()))
+    }
+
+    /// As [`Self::new`], but null discards the result.
+    pub unsafe fn optional(place: *mut T, name: &'static str) -> Result<Self> {
+        check_array(place, usize::from(!place.is_null()), name)?;
+        Ok(Self::checked(place, size_of::<T>()))
+    }
+
+    fn checked(place: *mut T, size: usize) -> Self {
+        Self { place: place.cast(), size, has_struct_size: false, result: PhantomData }
+    }
+
+    /// Writes as much of `result` as the host knows, and zeroes what it knows and we do not.
+    pub fn set(self, result: T) {
+        if self.place.is_null() {
+            return;
+        }
+        let known = self.size.min(size_of::<T>());
+        // SAFETY: every constructor checked that `place` is aligned for `T` and has `size` bytes.
+        unsafe {
+            self.place.copy_from_nonoverlapping((&raw const result).cast(), known);
+            self.place.add(known).write_bytes(0, self.size - known);
+            if self.has_struct_size {
+                self.place.cast::<u32>().write(self.size as u32);
+            }
+        }
+    }
+}
+
+impl<T: Growable> Out<T> {
+    /// Room of `size` bytes for a growable struct without a `struct_size`.
+    pub unsafe fn growable(place: *mut T, size: usize, name: &'static str) -> Result<Self> {
+        check_array(place, 1, name)?;
+        check_size::<T>(size, name)?;
+        Ok(Self::checked(place, size))
+    }
+
+    /// Room of `size` bytes for a descriptor. Its `struct_size` becomes `size`, whatever the result holds.
+    pub unsafe fn descriptor(place: *mut T, size: usize, name: &'static str) -> Result<Self> {
+        Ok(Self { has_struct_size: true, ..unsafe { Self::growable(place, size, name) }? })
+    }
+}
+
+/// The whole of a descriptor's defaults function. `make` is given the host's unit once that is checked.
+pub(crate) unsafe fn defaults<T: Growable>(
+    place: *mut T,
+    size: usize,
+    units_per_metre: f32,
+    make: impl Fn(f32) -> T,
+) -> ManipleResult {
+    unsafe {
+        plain(core::ptr::null_mut(), || {
+            require((1e-3..=1e4).contains(&units_per_metre), "units_per_metre", "must be from 0.001 to 10,000")?;
+            Out::descriptor(place, size, "desc")?.set(make(units_per_metre));
+            Ok(())
+        })
+    }
+}
+
+/// Room for a list, and for its length.
+pub(crate) struct ItemsOut<T> {
+    first: *mut T,
+    size: usize,
+    capacity: usize,
+    offered: usize,
+    count: Out<usize>,
+    name: &'static str,
+}
+
+impl<T: Pod> ItemsOut<T> {
+    /// Room for `capacity` packed values of fixed size. Null with capacity zero is legal.
+    pub unsafe fn new(first: *mut T, capacity: usize, count: *mut usize, name: &'static str) -> Result<Self> {
+        unsafe { Self::with_size(first, size_of::<T>(), capacity, count, name) }
+    }
+
+    /// Room for `capacity` growable structs of `size` bytes. Null with capacity zero is legal.
+    pub unsafe fn growable(
+        first: *mut T,
+        size: usize,
+        capacity: usize,
+        count: *mut usize,
+        name: &'static str,
+    ) -> Result<Self>
+    where
+        T: Growable,
+    {
+        if capacity != 0 {
+            check_size::<T>(size, name)?;
+        }
+        unsafe { Self::with_size(first, size, capacity, count, name) }
+    }
+
+    unsafe fn with_size(
+        first: *mut T,
+        size: usize,
+        capacity: usize,
+        count: *mut usize,
+        name: &'static str,
+    ) -> Result<Self> {
+        check_rows(first.addr(), align_of::<T>(), size, capacity, name)?;
+        Ok(Self { first, size, capacity, offered: 0, count: unsafe { Out::new(count, "count") }?, name })
+    }
+
+    /// Counts `item`, and writes it if there is room.
+    pub fn push(&mut self, item: T) {
+        if self.offered < self.capacity {
+            Out::checked(self.first.wrapping_byte_add(self.offered * self.size), self.size).set(item);
+        }
+        self.offered = self.offered.saturating_add(1);
+    }
+
+    /// Reports how many items were pushed. It is an error if some did not fit, unless the host only counts.
+    pub fn finish(self) -> Result {
+        self.count.set(self.offered);
+        if self.offered > self.capacity && self.capacity != 0 {
+            return Err(Error::new(ErrorKind::BufferTooSmall, self.name, "has too little capacity; see count"));
+        }
+        Ok(())
+    }
+
+    /// Pushes all `items` and finishes.
+    pub fn list(mut self, items: impl IntoIterator<Item = T>) -> Result {
+        items.into_iter().for_each(|item| self.push(item));
+        self.finish()
+    }
+
+    /// Takes from a queue only as many items as fit, and finishes.
+    pub fn drain(self, take: impl FnMut() -> Option<T>) -> Result {
+        let capacity = self.capacity;
+        self.list(core::iter::from_fn(take).take(capacity))
+    }
+}
+
+/// Room for a string. Its count includes the terminator, and a buffer that is too short receives an empty string.
+pub(crate) struct TextOut(ItemsOut<c_char>);
+
+impl TextOut {
+    pub unsafe fn new(first: *mut c_char, capacity: usize, count: *mut usize, name: &'static str) -> Result<Self> {
+        unsafe { ItemsOut::new(first, capacity, count, name) }.map(Self)
+    }
+
+    /// Writes the string that `parts` make together.
+    pub fn set<'a>(mut self, parts: impl IntoIterator<Item = &'a str>) -> Result {
+        parts.into_iter().flat_map(str::bytes).chain([0]).for_each(|byte| self.0.push(byte as c_char));
+        if self.0.offered > self.0.capacity && self.0.capacity != 0 {
+            Out::checked(self.0.first, 1).set(0);
+        }
+        self.0.finish()
+    }
+}
+
+/// A packed array for the core to fill. It is zeroed first, since a slice may not cover uninitialised memory.
+pub(crate) unsafe fn slice_out<'a, T: Pod>(first: *mut T, count: usize, name: &'static str) -> Result<&'a mut [T]> {
+    check_array(first, count, name)?;
+    if count == 0 {
+        return Ok(&mut []);
+    }
+    unsafe {
+        first.write_bytes(0, count);
+        Ok(core::slice::from_raw_parts_mut(first, count))
+    }
+}

@@ -1,0 +1,147 @@
+//! Checked views of one column of the host's interleaved arrays.
+//!
+//! No reference to that memory is ever made: it may be unaligned, and other threads may own the bytes between values.
+
+use core::ffi::c_void;
+use core::marker::PhantomData;
+
+use super::layout::check_rows;
+use super::{Pod, Result, require};
+
+#[derive(Clone, Copy)]
+struct Rows {
+    first: *mut u8,
+    stride: usize,
+    count: usize,
+}
+
+impl Rows {
+    #[inline]
+    fn new(first: *const c_void, stride: usize, size: usize, count: usize, name: &'static str) -> Result<Self> {
+        let stride = if stride == 0 { size } else { stride };
+        require(stride >= size || count == 0, name, "has a stride shorter than one value")?;
+        check_rows(first.addr(), 1, stride, count, name)?;
+        Ok(Self { first: first.cast_mut().cast(), stride, count })
+    }
+
+    /// `T` must be no larger than the size that was checked.
+    #[inline(always)]
+    unsafe fn read<T>(self, row: usize) -> Option<T> {
+        (row < self.count).then(|| unsafe { self.first.add(row * self.stride).cast::<T>().read_unaligned() })
+    }
+
+    /// As [`Self::read`], and the column must be an output.
+    #[inline(always)]
+    unsafe fn write<T>(self, row: usize, value: T) {
+        if row < self.count {
+            unsafe { self.first.add(row * self.stride).cast::<T>().write_unaligned(value) };
+        }
+    }
+}
+
+/// An input column.
+#[derive(Clone, Copy)]
+pub(crate) struct Column<T>(Rows, PhantomData<T>);
+
+impl<T: Pod> Column<T> {
+    pub unsafe fn new(first: *const c_void, stride: usize, count: usize, name: &'static str) -> Result<Self> {
+        Ok(Self(Rows::new(first, stride, size_of::<T>(), count, name)?, PhantomData))
+    }
+
+    #[inline(always)]
+    pub fn get(self, row: usize) -> Option<T> {
+        unsafe { self.0.read(row) }
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone {
+        (0..self.0.count).map(move |row| self.get(row).unwrap_or(super::zeroed()))
+    }
+}
+
+/// An output column. Writing past its end does nothing, so a column that was left out needs no special case.
+#[derive(Clone, Copy)]
+pub(crate) struct ColumnOut<T>(Rows, PhantomData<T>);
+
+impl<T: Pod> ColumnOut<T> {
+    pub unsafe fn new(first: *mut c_void, stride: usize, count: usize, name: &'static str) -> Result<Self> {
+        Ok(Self(Rows::new(first, stride, size_of::<T>(), count, name)?, PhantomData))
+    }
+
+    #[inline(always)]
+    pub fn set(self, row: usize, value: T) {
+        unsafe { self.0.write(row, value) }
+    }
+}
+
+/// An input column of vectors of `f32`, or of `f64` if it is wide.
+#[derive(Clone, Copy)]
+pub(crate) struct VectorColumn {
+    rows: Rows,
+    wide: bool,
+}
+
+impl VectorColumn {
+    pub unsafe fn new(
+        first: *const c_void,
+        stride: usize,
+        wide: bool,
+        count: usize,
+        name: &'static str,
+    ) -> Result<Self> {
+        let size = if wide { size_of::<[f64; 3]>() } else { size_of::<[f32; 3]>() };
+        Ok(Self { rows: Rows::new(first, stride, size, count, name)?, wide })
+    }
+
+    #[inline(always)]
+    pub fn point(self, row: usize) -> Option<[f64; 3]> {
+        unsafe { if self.wide { self.rows.read(row) } else { self.rows.read(row).map(widen) } }
+    }
+
+    #[inline(always)]
+    pub fn vector(self, row: usize) -> Option<[f32; 3]> {
+        unsafe { if self.wide { self.rows.read(row).map(narrow) } else { self.rows.read(row) } }
+    }
+
+    #[inline(always)]
+    pub fn points(self) -> impl ExactSizeIterator<Item = [f64; 3]> + Clone {
+        (0..self.rows.count).map(move |row| self.point(row).unwrap_or_default())
+    }
+
+    #[inline(always)]
+    pub fn vectors(self) -> impl ExactSizeIterator<Item = [f32; 3]> + Clone {
+        (0..self.rows.count).map(move |row| self.vector(row).unwrap_or_default())
+    }
+}
+
+/// An output column of vectors. Writing past its end does nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct VectorColumnOut(VectorColumn);
+
+impl VectorColumnOut {
+    pub unsafe fn new(first: *mut c_void, stride: usize, wide: bool, count: usize, name: &'static str) -> Result<Self> {
+        unsafe { VectorColumn::new(first, stride, wide, count, name) }.map(Self)
+    }
+
+    #[inline(always)]
+    pub fn set_point(self, row: usize, point: [f64; 3]) {
+        let VectorColumn { rows, wide } = self.0;
+        unsafe { if wide { rows.write(row, point) } else { rows.write(row, narrow(point)) } }
+    }
+
+    #[inline(always)]
+    pub fn set_vector(self, row: usize, vector: [f32; 3]) {
+        let VectorColumn { rows, wide } = self.0;
+        unsafe { if wide { rows.write(row, widen(vector)) } else { rows.write(row, vector) } }
+    }
+}
+
+#[inline(always)]
+fn widen([x, y, z]: [f32; 3]) -> [f64; 3] {
+    [x.into(), y.into(), z.into()]
+}
+
+#[inline(always)]
+fn narrow([x, y, z]: [f64; 3]) -> [f32; 3] {
+    [x as f32, y as f32, z as f32]
+}
