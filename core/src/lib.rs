@@ -13,8 +13,10 @@ mod handle;
 mod math;
 mod memory;
 mod simd;
+mod tags;
 
 pub use error::{Error, ErrorKind, Result};
 pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};
 pub use math::{Axis, Pose, Space};
 pub use simd::Vectors;
+pub use tags::{QueryNode, Tag};
