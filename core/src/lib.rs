@@ -9,6 +9,7 @@
 extern crate std;
 
 mod error;
+mod formation;
 mod handle;
 mod math;
 mod memory;
@@ -16,6 +17,7 @@ mod simd;
 mod tags;
 
 pub use error::{Error, ErrorKind, Result};
+pub use formation::{SIDE_NAMES, Shape, ShapeKind, ShapeSlot};
 pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};
 pub use math::{Axis, Pose, Space};
 pub use simd::Vectors;
