@@ -8,6 +8,7 @@
 #[cfg(test)]
 extern crate std;
 
+mod assignment;
 mod error;
 mod formation;
 mod handle;
@@ -16,6 +17,7 @@ mod memory;
 mod simd;
 mod tags;
 
+pub use assignment::{Bonuses, Score};
 pub use error::{Error, ErrorKind, Result};
 pub use formation::{SIDE_NAMES, Shape, ShapeKind, ShapeSlot};
 pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};

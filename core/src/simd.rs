@@ -110,6 +110,37 @@ impl<S: Simd> Mask<S> {
     }
 }
 
+/// Finds the least of a run of vectors, and the first place where it stands.
+pub(crate) struct Least<S: Simd> {
+    value: Floats<S>,
+    place: Floats<S>,
+    next: Floats<S>,
+}
+
+impl<S: Simd> Least<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let next = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0);
+        Self { value: Floats::splat(simd, f32::INFINITY), place: next, next }
+    }
+
+    #[inline(always)]
+    pub fn see(&mut self, values: Floats<S>) {
+        self.place = values.less(self.value).select(self.next, self.place);
+        self.value = values.min(self.value);
+        self.next = self.next + Floats::splat(values.0, S::F32_LANES as f32);
+    }
+
+    /// The place and the value. No value may be NaN or negative zero, or the width could show.
+    #[inline(always)]
+    pub fn finish(self) -> (u32, f32) {
+        let simd = self.value.0;
+        let value = simd.reduce_min_f32s(self.value.1);
+        let places = Floats::splat(simd, value).less(self.value).select(Floats::splat(simd, f32::INFINITY), self.place);
+        (simd.reduce_min_f32s(places.1) as u32, value)
+    }
+}
+
 macro_rules! operators {
     ($type:ident: $($trait:ident $method:ident $lanes:ident),*) => {$(
         impl<S: Simd> $trait for $type<S> {

@@ -1,0 +1,269 @@
+//! The solver's state: freezing a problem, and reading its answer.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{MAX_ROLES, MAX_SIZE, Outcome, Problem, SlotInput, UnitInput, shift};
+use crate::math::Vec3;
+use crate::memory::{Carver, SliceExt};
+use crate::simd::padded;
+
+/// No unit or slot.
+pub(super) const NONE: u32 = u32::MAX;
+/// As a slot's owner: it is settled that the slot stays empty. As a search's root: the search is for such a slot.
+pub(super) const VACANCY: u32 = u32::MAX - 1;
+/// As a unit's slot: it may take none.
+pub(super) const ILLEGAL: u32 = u32::MAX - 2;
+/// As a unit's slot: it has yet to be placed.
+pub(super) const WAITING: u32 = u32::MAX - 3;
+
+/// The stages of a solve, in order.
+pub(super) mod stage {
+    pub const IDLE: u32 = 0;
+    /// Guess the prices.
+    pub const SEED: u32 = 1;
+    /// Each unit takes its cheapest slot, if that is free.
+    pub const CLAIM: u32 = 2;
+    /// Begin a search for the next waiting unit.
+    pub const PLACE: u32 = 3;
+    /// Begin a search for the next slot to leave empty.
+    pub const VACATE: u32 = 4;
+    /// Go on with a search.
+    pub const SEARCH: u32 = 5;
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Unit {
+    pub position: Vec3,
+    pub role: u32,
+    /// The slot that earns it the bonus for staying, or [`NONE`].
+    pub current: u32,
+    /// The slot it has so far, [`WAITING`], [`ILLEGAL`], or [`NONE`] once it has lost to other units.
+    pub slot: u32,
+    /// Its least cost plus price when last seen. Searches measure from it, to keep their numbers small.
+    pub least: f32,
+}
+
+/// A slot that the search has reached by its shortest path.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Reached {
+    pub slot: u32,
+    pub distance: f32,
+    /// Kept here while an infinite price hides the slot from scans.
+    pub price: f32,
+}
+
+/// Everything but the columns. Every field is one 32-bit word or several.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Progress {
+    pub stage: u32,
+    pub units: u32,
+    pub slots: u32,
+    /// Rows of `fits`; zero when no role forbids or prefers anything.
+    pub roles: u32,
+    /// Nonzero when the slots differ in height.
+    pub spatial: u32,
+    /// Nonzero while the prices are the caller's.
+    pub repair: u32,
+    pub shift: Vec3,
+    /// The bonus for staying.
+    pub stay: f32,
+    /// A price difference that is mere rounding.
+    pub rounding: f32,
+    /// Slots without an owner.
+    pub free: u32,
+    /// The next unit of this stage.
+    pub cursor: u32,
+    /// Units that did not claim their current slot.
+    pub moved: u32,
+    /// The unit that the search is for, or [`VACANCY`].
+    pub root: u32,
+    /// Entries of `reached`.
+    pub reached: u32,
+    /// The nearest slot that the search has not reached, and its distance.
+    pub next: u32,
+    pub distance: f32,
+    /// The entry of `reached` whose owner is best left out if no free slot is found, or [`NONE`] for the root.
+    pub loser: u32,
+    /// What leaving that unit out adds to the total cost, give or take a constant.
+    pub loss: f32,
+    /// With no free slot left, no placed unit's cost plus price is higher. Otherwise infinite.
+    pub ceiling: f32,
+    /// The price plus weight bonus that all vacancies share.
+    pub vacancy_level: f32,
+}
+
+/// One assignment problem, solved in as many slices of work as the caller likes.
+pub(crate) struct Solver<'a> {
+    pub(super) at: Progress,
+    pub(super) units: &'a mut [Unit],
+    pub(super) x: &'a mut [f32],
+    pub(super) y: &'a mut [f32],
+    pub(super) z: &'a mut [f32],
+    /// Each slot's weight bonus. It is the same for every unit, so only the choice of vacancies looks at it.
+    pub(super) worth: &'a mut [f32],
+    /// Infinite for padding, locked slots and vacancies.
+    pub(super) prices: &'a mut [f32],
+    /// A unit, [`NONE`] or [`VACANCY`].
+    pub(super) owners: &'a mut [u32],
+    /// The length of the shortest path found to each slot.
+    pub(super) distances: &'a mut [f32],
+    /// The last unit on that path.
+    pub(super) via: &'a mut [u32],
+    pub(super) reached: &'a mut [Reached],
+    /// A padded row of slots for each role: minus the bonus for preferred tags, or infinity where forbidden.
+    pub(super) fits: &'a mut [f32],
+}
+
+impl<'a> Solver<'a> {
+    /// A solver for up to `capacity` units and as many slots.
+    pub fn new(carver: &mut Carver<'a>, capacity: u32) -> Self {
+        Self::with_roles(carver, capacity, MAX_ROLES)
+    }
+
+    pub(super) fn with_roles(carver: &mut Carver<'a>, capacity: u32, roles: usize) -> Self {
+        let width = padded(capacity.min(MAX_SIZE) as usize);
+        Self {
+            at: Progress::zeroed(),
+            units: carver.take(width),
+            x: carver.take(width),
+            y: carver.take(width),
+            z: carver.take(width),
+            worth: carver.take(width),
+            prices: carver.take(width),
+            owners: carver.take(width),
+            distances: carver.take(width),
+            via: carver.take(width),
+            reached: carver.take(width),
+            fits: carver.take(width * roles),
+        }
+    }
+
+    /// Freezes a problem, dropping any earlier one. Units and slots come ordered by stable id.
+    ///
+    /// `fit(role, slot)` is the number of the slot's tags that the role prefers, or `None` if it may not take the slot.
+    pub fn begin(
+        &mut self,
+        problem: &Problem,
+        units: impl Iterator<Item = UnitInput>,
+        slots: impl Iterator<Item = SlotInput>,
+        mut fit: impl FnMut(usize, usize) -> Option<u8>,
+    ) {
+        let areas = problem.bonuses.areas(problem.spacing);
+        self.at =
+            Progress { stage: stage::SEED, repair: problem.repair.into(), stay: areas.stay, ..Zeroable::zeroed() };
+        let columns = self.x.iter_mut().zip(&mut *self.y).zip(&mut *self.z).zip(&mut *self.worth);
+        for (((((x, y), z), worth), price), slot) in columns.zip(&mut *self.prices).zip(slots) {
+            [*x, *y, *z] = slot.position.to_array();
+            *worth = areas.weight * slot.weight;
+            *price = if problem.repair && slot.price.is_finite() { slot.price } else { 0.0 };
+            self.at.slots += 1;
+        }
+        for (unit, input) in self.units.iter_mut().zip(units) {
+            let current = input.current.map(u32::from).filter(|&slot| slot < self.at.slots).unwrap_or(NONE);
+            let slot = if input.locked && current != NONE { current } else { WAITING };
+            *unit = Unit { position: input.position, role: input.role.into(), current, slot, least: 0.0 };
+            self.at.units += 1;
+        }
+        let (count, width, roles) = (self.at.slots as usize, self.width(), problem.roles.clamp(1, MAX_ROLES));
+        let mut placeable = 0u64;
+        for role in 0..roles {
+            let row = self.fits.get_mut(role * width..).unwrap_or_default().front_mut(width);
+            for (slot, cell) in row.iter_mut().enumerate() {
+                let tags = if slot < count { fit(role, slot) } else { None };
+                *cell = tags.map_or(f32::INFINITY, |tags| 0.0 - areas.preferred * f32::from(tags));
+                placeable |= u64::from(tags.is_some()) << role;
+                if slot < count && tags != Some(0) {
+                    self.at.roles = roles as u32;
+                }
+            }
+        }
+        self.prepare(problem, placeable);
+    }
+
+    /// Pads the columns, moves the units onto the formation and settles locks. `placeable` has a bit for each role
+    /// with a legal slot.
+    fn prepare(&mut self, problem: &Problem, placeable: u64) {
+        let (count, width) = (self.at.slots as usize, self.width());
+        self.owners.front_mut(width).fill(NONE);
+        self.distances.front_mut(width).fill(0.0);
+        self.via.front_mut(width).fill(0);
+        for slot in count..width {
+            for column in [&mut *self.x, self.y, self.z, self.worth] {
+                column.put(slot, 0.0);
+            }
+            self.prices.put(slot, f32::INFINITY);
+        }
+        self.at.spatial = self.z.front(count).iter().any(|&z| z != self.z.at(0)).into();
+        self.at.free = self.at.slots;
+        let positions = self.units.front(self.at.units as usize).iter().map(|unit| unit.position);
+        self.at.shift = shift(problem, positions, (0..count).map(|slot| self.slot_position(slot)));
+        for (index, unit) in (0..self.at.units).zip(&mut *self.units) {
+            unit.position += self.at.shift;
+            let lock = unit.slot as usize;
+            if placeable.checked_shr(unit.role).unwrap_or(0) & 1 == 0 {
+                unit.slot = ILLEGAL;
+            } else if unit.slot == WAITING {
+                continue;
+            } else if self.fits.at(unit.role as usize * width + lock) == f32::INFINITY {
+                unit.slot = ILLEGAL;
+            } else if self.owners.at(lock) == NONE {
+                self.owners.put(lock, index);
+                self.prices.put(lock, f32::INFINITY);
+                self.at.free -= 1;
+            } else {
+                unit.slot = NONE;
+            }
+        }
+    }
+
+    /// Drops the unfinished solve, if any.
+    pub fn cancel(&mut self) {
+        self.at = Progress::zeroed();
+    }
+
+    /// Whether no solve is under way.
+    pub fn is_idle(&self) -> bool {
+        self.at.stage == stage::IDLE
+    }
+
+    /// Where a unit goes. Read it as soon as the solve finishes: an idle solver is not saved.
+    #[inline]
+    pub fn outcome(&self, unit: usize) -> Outcome {
+        match self.units.front(self.at.units as usize).get(unit).map_or(NONE, |unit| unit.slot) {
+            // The owner is checked so that not even damaged words put two units in a slot.
+            slot if slot < self.at.slots && self.owners.at(slot as usize) as usize == unit => {
+                Outcome::Slot(slot as u16)
+            }
+            ILLEGAL => Outcome::NoLegalSlot,
+            _ => Outcome::NoFreeSlot,
+        }
+    }
+
+    /// The price to give a slot in a later repair. Read it as soon as the solve finishes.
+    #[inline]
+    pub fn price(&self, slot: usize) -> f32 {
+        let vacant = self.owners.at(slot) == VACANCY;
+        let price = if vacant { self.at.vacancy_level - self.worth.at(slot) } else { self.prices.at(slot) };
+        if price.is_finite() { price - self.shift_price(slot) } else { 0.0 }
+    }
+
+    /// The part of a price that only undoes the shift. Callers' prices leave it out, since a death changes the shift.
+    #[inline(always)]
+    pub(super) fn shift_price(&self, slot: usize) -> f32 {
+        2.0 * self.at.shift.dot(self.slot_position(slot) - self.slot_position(0))
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_position(&self, slot: usize) -> Vec3 {
+        Vec3::new(self.x.at(slot), self.y.at(slot), self.z.at(slot))
+    }
+
+    /// The length of a column, with its padding.
+    #[inline(always)]
+    pub(super) fn width(&self) -> usize {
+        padded(self.at.slots as usize)
+    }
+}
