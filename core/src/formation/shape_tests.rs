@@ -25,7 +25,7 @@ fn assert_sound(shape: Shape) {
         let mean = slots.iter().map(|slot| f64::from(slot.offset[axis])).sum::<f64>() / f64::from(shape.count);
         assert!(mean.abs() < 2e-3 * f64::from(shape.spacing), "{shape:?}");
     }
-    assert!(slots.iter().all(|slot| slot.weight >= 1.0 && slot.yaw.abs() < 3.1416), "{shape:?}");
+    assert!(slots.iter().all(|slot| slot.weight >= 1.0 && slot.yaw.abs() <= core::f32::consts::PI), "{shape:?}");
     assert!(!shape.has_direction() || slots.iter().all(|slot| slot.yaw == 0.0), "{shape:?}");
     assert!(slots.iter().any(|slot| slot.sides & 1 == 1), "{shape:?} has no front");
 }
