@@ -16,6 +16,7 @@ mod math;
 mod memory;
 mod simd;
 mod tags;
+mod teams;
 
 pub use assignment::{Bonuses, Score};
 pub use error::{Error, ErrorKind, Result};
@@ -24,3 +25,4 @@ pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};
 pub use math::{Axis, Pose, Space};
 pub use simd::Vectors;
 pub use tags::{QueryNode, Tag};
+pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility, Visibility};

@@ -1,0 +1,150 @@
+//! Each body's team and hostile-to tags. Agents with equal tags share one profile.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::signature::{Bits, Signature};
+use crate::error::{Error, Result};
+use crate::memory::{Carver, Index, List, SliceExt, Table, Usage, image, mix};
+use crate::tags::{TagSet, Tags};
+
+/// A body is an agent while either set has a tag.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Agent {
+    pub teams: TagSet,
+    pub hostile_to: TagSet,
+}
+
+impl Agent {
+    fn hash(self) -> u64 {
+        mix(u64::from(self.teams.0) << 16, self.hostile_to.0.into())
+    }
+}
+
+/// One cache line. It holds a reference to each of its sets.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Profile {
+    pub signature: Signature,
+    pub agent: Agent,
+    /// How many bodies have it, and the lowest index among them.
+    holders: u32,
+    pub first: u32,
+    unused: u32,
+}
+
+pub(crate) struct Agents<'a> {
+    /// By body index: the profile's index plus one, or zero.
+    of_body: List<'a, u32>,
+    profiles: Table<'a, Profile>,
+    by_sets: Index<'a>,
+    bits: Bits,
+    live: u32,
+    peak: u32,
+    capacity: u32,
+}
+
+image!(Agents<'_>: of_body, profiles, by_sets, bits, live);
+
+const CAPACITY: &str = "capacities.agents";
+
+impl<'a> Agents<'a> {
+    pub fn new(carver: &mut Carver<'a>, bodies: u32, capacity: u32) -> Self {
+        let capacity = capacity.min(bodies);
+        Self {
+            of_body: List::new(carver, if capacity == 0 { 0 } else { bodies }),
+            profiles: Table::new(carver, capacity, CAPACITY),
+            by_sets: Index::new(carver, capacity),
+            bits: Bits::zeroed(),
+            live: 0,
+            peak: 0,
+            capacity,
+        }
+    }
+
+    /// Looks up a body's profile by its index. It borrows plain slices, so that a batch keeps them in registers.
+    #[inline(always)]
+    pub(super) fn lookup<'s>(&'s self) -> impl Fn(u32) -> &'s Profile + Copy {
+        const NONE: &Profile = &bytemuck::zeroed();
+        let (of_body, profiles) = (&*self.of_body, self.profiles.items());
+        move |body| profiles.get(of_body.at(body as usize).wrapping_sub(1) as usize).unwrap_or(NONE)
+    }
+
+    pub(super) fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.profiles.iter().map(|(_, profile)| profile)
+    }
+
+    pub fn get(&self, body: u32) -> Agent {
+        self.lookup()(body).agent
+    }
+
+    /// Every agent with its body's index, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, Agent)> {
+        (0..self.of_body.len() as u32)
+            .map(|body| (body, self.get(body)))
+            .filter(|(_, agent)| *agent != Agent::default())
+    }
+
+    /// Gives a body these sets, and returns those it had. The caller keeps its own references.
+    pub fn replace(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result<Agent> {
+        let old = self.get(body);
+        if old == agent {
+            return Ok(old);
+        } else if old == Agent::default() && self.live >= self.capacity {
+            return Err(Error::full(CAPACITY));
+        }
+        self.remove(tags, body);
+        if agent != Agent::default() {
+            self.add(tags, body, agent)?;
+        }
+        Ok(old)
+    }
+
+    /// There is a profile's room for every agent, so this fails only if the caller made none.
+    fn add(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result {
+        let known = self.by_sets.find(agent.hash(), |index| self.profiles.items().at(index as usize).agent == agent);
+        let index = match known {
+            Some(index) => index,
+            None => {
+                let signature = self.bits.sign(tags, agent);
+                let index =
+                    self.profiles.insert(Profile { signature, agent, first: body, ..Zeroable::zeroed() })?.index;
+                self.by_sets.insert(agent.hash(), index);
+                tags.retain(agent.teams);
+                tags.retain(agent.hostile_to);
+                index
+            }
+        };
+        if let (Some(entry), Some(profile)) =
+            (self.of_body.reach(body), self.profiles.items_mut().get_mut(index as usize))
+        {
+            *entry = index + 1;
+            (profile.holders, profile.first) = (profile.holders + 1, profile.first.min(body));
+            self.live += 1;
+            self.peak = self.peak.max(self.live);
+        }
+        Ok(())
+    }
+
+    /// Makes the body no agent, if it is one.
+    pub fn remove(&mut self, tags: &mut Tags<'_>, body: u32) {
+        let entry = self.of_body.get_mut(body as usize).map_or(0, core::mem::take);
+        let key = self.profiles.key_at(entry.wrapping_sub(1));
+        let Some(profile) = self.profiles.get_mut(key) else { return };
+        self.live -= 1;
+        profile.holders -= 1;
+        if profile.holders == 0 {
+            self.by_sets.remove(profile.agent.hash(), key.index);
+            tags.release(profile.agent.teams);
+            tags.release(profile.agent.hostile_to);
+            self.profiles.remove(key);
+        } else if profile.first == body {
+            profile.first +=
+                self.of_body.iter().skip(body as usize).take_while(|&&other| other != entry).count() as u32;
+        }
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage { live: self.live, peak: self.peak.max(self.live), capacity: self.capacity }
+    }
+}
