@@ -27,8 +27,20 @@
 // The version of this header: major * 1000000 + minor * 1000 + patch.
 #define MANIPLE_VERSION 1000
 
+// Instead of a slot index: the unit's role allows no slot, or not the one it is locked to.
+#define MANIPLE_ASSIGN_NO_LEGAL_SLOT -2
+
+// Instead of a slot index: every slot that the unit may take went to another.
+#define MANIPLE_ASSIGN_NO_FREE_SLOT -1
+
+// In `fits`: the role may not take the slot.
+#define MANIPLE_ASSIGN_FORBIDDEN 255
+
 // The contents of the control register: MXCSR on x86, FPCR on AArch64. WebAssembly has none.
 typedef struct FloatMode FloatMode;
+
+// `MANIPLE_OK` or a `MANIPLE_ERROR_*` code. Treat a code that you do not know as an error.
+typedef uint32_t ManipleResult;
 
 // A `MANIPLE_AXIS_*` value: one of the host's axes, with a sign.
 typedef uint32_t ManipleAxis;
@@ -45,14 +57,95 @@ typedef struct ManipleSpace {
     float units_per_metre;
 } ManipleSpace;
 
-// A `MANIPLE_SPACE_*` value: an engine's axes and unit.
-typedef uint32_t ManipleSpacePreset;
-
 // A `MANIPLE_SCALAR_*` value: the type of a vector's three components.
 typedef uint32_t ManipleScalar;
 
-// `MANIPLE_OK` or a `MANIPLE_ERROR_*` code. Treat a code that you do not know as an error.
-typedef uint32_t ManipleResult;
+// One input vector x, y, z in each row of the host's array.
+typedef struct ManipleVectors {
+    // The first row's x, at any alignment. Null leaves an optional column out.
+    const void *data;
+    // Bytes from one row to the next. Zero means that the vectors are packed.
+    uint32_t stride;
+    // The components' type.
+    ManipleScalar scalar;
+} ManipleVectors;
+
+// One input value in each row of the host's array. Its type is given where the column is used.
+typedef struct ManipleColumn {
+    // The first row's value, at any alignment. Null leaves an optional column out.
+    const void *data;
+    // Bytes from one row to the next. Zero means that the values are packed.
+    size_t stride;
+} ManipleColumn;
+
+// An assignment problem. Give units and slots in a stable order, since that settles ties.
+typedef struct ManipleAssignDesc {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows of each `unit_` column. At most 4,096.
+    uint32_t unit_count;
+    // The rows of each `slot_` column. At most 4,096.
+    uint32_t slot_count;
+    // The rows of `fits`. At most 64. Zero means one role that may take any slot.
+    uint32_t role_count;
+    // The axes and unit of the positions and the spacing.
+    struct ManipleSpace space;
+    // The distance between neighbouring slots. Zero, the default, derives it as the mean distance from a slot to its
+    // nearest neighbour.
+    float spacing;
+    // The bonus for each unit of a slot's weight. Bonuses are multiples of the spacing, from 0 to 1,000, and are
+    // squared in the cost. 3 by default.
+    float weight_bonus;
+    // The bonus for each slot tag that a unit's role prefers. 2 by default.
+    float preferred_bonus;
+    // The bonus for keeping one's slot. 0.25 by default.
+    float stay_bonus;
+    // Boolean: the units stand in the formation already, so they are not first moved onto it as a whole.
+    uint32_t in_formation;
+    // Must be zero.
+    uint32_t reserved;
+    // Where each unit stands.
+    struct ManipleVectors unit_positions;
+    // Optional `uint32_t`: each unit's row of `fits`. 0 if left out.
+    struct ManipleColumn unit_roles;
+    // Optional `int32_t`: the index of the slot that each unit holds now, or any negative number for none.
+    struct ManipleColumn unit_slots;
+    // Optional `uint32_t` boolean: the unit takes the slot it holds or nothing. Ignored for a unit that holds none.
+    struct ManipleColumn unit_locks;
+    // Where each slot is, in the same frame as the units.
+    struct ManipleVectors slot_positions;
+    // Optional `float`: heavier slots fill first. At most 1e6 either way. 1 if left out.
+    struct ManipleColumn slot_weights;
+    // Optional `float`: the prices from the last solve. With them and `unit_slots`, a solve after a small change is
+    // much faster. The result is optimal whatever they hold.
+    struct ManipleColumn slot_prices;
+    // For each role in turn, a byte for each slot: how many of its tags the role prefers, or
+    // `MANIPLE_ASSIGN_FORBIDDEN`.
+    const uint8_t *fits;
+    // Working memory, at any alignment and with any content. Nothing in it is kept between calls.
+    void *scratch;
+    // The bytes at `scratch`: at least `maniple_assign_scratch_size`.
+    size_t scratch_size;
+} ManipleAssignDesc;
+
+// One output value in each row of the host's array. The bytes between values are never touched.
+typedef struct ManipleColumnOut {
+    // The first row's value, at any alignment. Null leaves an optional column out.
+    void *data;
+    // Bytes from one row to the next. Zero means that the values are packed.
+    size_t stride;
+} ManipleColumnOut;
+
+// Why a call failed. Calls without a world take an optional pointer to one, and write it only when they fail.
+typedef struct ManipleError {
+    // What the call returned.
+    ManipleResult code;
+    // "argument: cause", in English, ending with a zero byte. The wording may change between releases.
+    char message[252];
+} ManipleError;
+
+// A `MANIPLE_SPACE_*` value: an engine's axes and unit.
+typedef uint32_t ManipleSpacePreset;
 
 
 
@@ -144,6 +237,25 @@ extern "C" {
 
 // The version of the linked library, in the form of `MANIPLE_VERSION`. It serves any header that is no newer.
 uint32_t maniple_version(void);
+
+// Fills `size` bytes at `desc` with an empty problem in `space`, with the default bonuses.
+ManipleResult maniple_assign_desc_defaults(struct ManipleAssignDesc *desc, size_t size, struct ManipleSpace space);
+
+// The bytes of scratch memory that `maniple_assign` needs, or 0 if a count is past its limit.
+size_t maniple_assign_scratch_size(uint32_t unit_count, uint32_t slot_count, uint32_t role_count);
+
+// Assigns units to slots optimally: it breaks no requirement or lock, places as many units as it can, and minimises
+// the sum of squared distances less bonuses.
+//
+// `slots` receives an `int32_t` for each unit: a slot index, `MANIPLE_ASSIGN_NO_LEGAL_SLOT` or
+// `MANIPLE_ASSIGN_NO_FREE_SLOT`. The optional `prices` receives a `float` for each slot. They may be the same memory
+// as `unit_slots` and `slot_prices`. `error` is optional.
+//
+// Errors: `MANIPLE_ERROR_LIMIT_EXCEEDED`; `MANIPLE_ERROR_BUFFER_TOO_SMALL` for the scratch memory.
+ManipleResult maniple_assign(const struct ManipleAssignDesc *desc,
+                             struct ManipleColumnOut slots,
+                             struct ManipleColumnOut prices,
+                             struct ManipleError *error);
 
 // An engine's space. An unknown preset gives a zeroed space, which every call refuses.
 struct ManipleSpace maniple_space(ManipleSpacePreset preset);

@@ -18,7 +18,9 @@ mod simd;
 mod tags;
 mod teams;
 
-pub use assignment::{Bonuses, Score};
+pub use assignment::{
+    AssignOptions, AssignSlot, AssignUnit, Assignment, Bonuses, Outcome, Score, assign, assign_scratch_size,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use formation::{SIDE_NAMES, Shape, ShapeKind, ShapeSlot};
 pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};

@@ -16,11 +16,13 @@ extern crate std;
 
 mod support;
 
+mod assignment;
 mod column;
 mod handle;
 mod result;
 mod space;
 
+pub use assignment::*;
 pub use column::*;
 pub use handle::*;
 pub use result::*;

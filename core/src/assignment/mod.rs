@@ -8,15 +8,18 @@
 //! and `search` places the remaining units by shortest augmenting paths (Jonker and Volgenant, 1987). Costs are
 //! computed as they are scanned, so memory is linear.
 
+mod plain;
 mod scan;
 mod score;
 mod search;
 mod seed;
 mod solver;
+mod spacing;
 mod stored;
 #[cfg(test)]
 mod tests;
 
+pub use plain::{AssignOptions, AssignSlot, AssignUnit, Assignment, assign, assign_scratch_size};
 pub use score::{Bonuses, Score};
 pub(crate) use score::{score, shift};
 pub(crate) use solver::Solver;
@@ -59,8 +62,11 @@ pub(crate) struct Problem {
     pub repair: bool,
 }
 
+/// Where assignment puts a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+#[non_exhaustive]
+pub enum Outcome {
+    /// The index of its slot.
     Slot(u16),
     /// Its role allows no slot, or not the one it is locked to.
     NoLegalSlot,

@@ -191,7 +191,8 @@ impl<'a> Solver<'a> {
         self.distances.front_mut(width).fill(0.0);
         self.via.front_mut(width).fill(0);
         for slot in count..width {
-            for column in [&mut *self.x, self.y, self.z, self.worth] {
+            self.x.put(slot, f32::INFINITY);
+            for column in [&mut *self.y, self.z, self.worth] {
                 column.put(slot, 0.0);
             }
             self.prices.put(slot, f32::INFINITY);
