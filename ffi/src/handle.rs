@@ -1,6 +1,6 @@
 //! Typed handles. Each is a struct of its own, so that a C compiler refuses one in place of another.
 
-use maniple::{Body, Formation, ModifierSet, Query, Role, Squad};
+use maniple::{Body, Formation, ModifierSet, Query, Role, Squad, Tag};
 
 use crate::support::*;
 
@@ -56,6 +56,16 @@ pub struct ManipleQuery {
 pub struct ManipleModifierSet {
     /// Zero is null.
     pub bits: u64,
+}
+
+/// A registered dotted name, such as `Faction.Guard`. Tags are numbered from 1 as they are registered; zero is none.
+pub type ManipleTag = u16;
+
+/// The host's array of tags. Null with count zero is legal.
+pub(crate) unsafe fn tag_list<'a>(first: *const ManipleTag, count: usize, name: &'static str) -> Result<&'a [Tag]> {
+    let numbers = unsafe { slice(first, count, name) }?;
+    // SAFETY: `Tag` is a transparent `u16`, and any number is a valid one.
+    Ok(unsafe { core::slice::from_raw_parts(numbers.as_ptr().cast(), numbers.len()) })
 }
 
 macro_rules! convert {
