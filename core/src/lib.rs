@@ -9,22 +9,47 @@
 extern crate std;
 
 mod assignment;
+mod body;
+mod draw;
 mod error;
+mod events;
 mod formation;
 mod handle;
+mod intent;
 mod math;
 mod memory;
 mod simd;
+mod squad;
+mod state;
+mod steering;
+mod step;
 mod tags;
 mod teams;
+mod world;
 
 pub use assignment::{
     AssignOptions, AssignSlot, AssignUnit, Assignment, Bonuses, Outcome, Score, assign, assign_scratch_size,
 };
+pub use draw::{DebugKind, DebugLayer, DebugShape};
 pub use error::{Error, ErrorKind, Result};
-pub use formation::{SIDE_NAMES, Shape, ShapeKind, ShapeSlot};
+pub use events::{Event, EventKind};
+pub use formation::{
+    FormationDesc, Placement, SIDE_NAMES, Shape, ShapeKind, ShapeSlot, Slot, SlotStatus, SlotView, Slots, place_slots,
+};
 pub use handle::{Body, Formation, ModifierSet, Query, Role, Squad};
+pub use intent::{
+    Draft, DriverChange, DriverPhase, DriverPolicy, Group, IntentTags, Modifier, ModifierTarget, MovePolicy, Obstacle,
+    Steering, TagSource,
+};
 pub use math::{Axis, Pose, Space};
 pub use simd::Vectors;
+pub use squad::SquadSettings;
+pub use state::{Capacities, WorldDesc};
+pub use steering::{ModifierCallback, ModifierContext};
+pub use step::{Job, Jobs, Step};
 pub use tags::{QueryNode, Tag};
 pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility, Visibility};
+pub use world::{
+    BodySettings, BodyUpdate, Intent, Seat, SkippedRows, SlotQuery, SquadDesc, SquadInfo, UnitInfo, World,
+    WorldSettings,
+};

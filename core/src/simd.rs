@@ -3,8 +3,11 @@
 //! Each lane does exactly the IEEE operations that a scalar would, so the width never shows in a result. A kernel
 //! implements [`pulp::WithSimd`], marks everything it calls `#[inline(always)]`, and runs through [`Backend::run`].
 
+mod lanes;
+
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
+pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
 use pulp::{Simd, WithSimd};
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.

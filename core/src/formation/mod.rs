@@ -1,8 +1,20 @@
 //! Formations: their definitions, and the shapes that generate them.
 
+mod definition;
+mod role;
 mod shape;
 mod shape_layout;
 #[cfg(test)]
 mod shape_tests;
+mod sides;
+mod slot;
+mod transform;
 
+pub use definition::{FormationDesc, Slots};
+pub(crate) use definition::{FormationRecord, Formations, ShapeRecord};
+pub(crate) use role::Roles;
 pub use shape::{SIDE_NAMES, Shape, ShapeKind, ShapeSlot};
+pub(crate) use sides::Sides;
+pub use slot::{Slot, SlotStatus, SlotView};
+pub(crate) use slot::{SlotRecord, find_slot, spread_in};
+pub use transform::{Placement, place_slots};

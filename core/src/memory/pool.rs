@@ -211,6 +211,12 @@ impl<T> PoolPart<'_, T> {
         Self { items: front, spans: self.spans, base }
     }
 
+    /// The length of an owner's run, in whichever part it is.
+    #[inline]
+    pub fn len_of(&self, owner: u32) -> usize {
+        self.spans.at(owner as usize).len as usize
+    }
+
     /// The owner's run; empty if it is in another part.
     #[inline(always)]
     pub fn get_mut(&mut self, owner: u32) -> &mut [T] {

@@ -1,0 +1,159 @@
+//! A group's member, with its intent.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::body::MotionFlags;
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::{Vec2, Vec3};
+use crate::memory::{SliceExt, flags};
+use crate::tags::Tag;
+
+/// Where a member is to go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MovePolicy {
+    /// To its slot.
+    #[default]
+    ToSlot,
+    /// Nowhere: it stands, and the others go round it.
+    Hold,
+    /// Wherever the host takes it. It keeps its slot, and the group does not wait for it.
+    Free,
+}
+
+/// Whether the host's driver should apply a member's intent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DriverPolicy {
+    /// Apply it.
+    #[default]
+    Active,
+    /// Release the driver. The member keeps its slot, and the group does not wait for it.
+    Suspended,
+}
+
+/// The tags that modifiers put on an intent: at most eight, in the order added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct IntentTags(pub(crate) [Tag; 8]);
+
+impl IntentTags {
+    /// The tags.
+    pub fn as_slice(&self) -> &[Tag] {
+        self.0.front(self.0.iter().take_while(|&&tag| tag != Tag::NONE).count())
+    }
+
+    /// Adds a tag, unless it is there already.
+    pub fn insert(&mut self, tag: Tag) -> Result {
+        let place = self.0.iter_mut().find(|held| **held == tag || **held == Tag::NONE);
+        *place.ok_or(Error::new(ErrorKind::LimitExceeded, "tags", "an intent holds at most 8 tags"))? = tag;
+        Ok(())
+    }
+
+    /// Keeps the tags that `keep` accepts.
+    pub fn retain(&mut self, mut keep: impl FnMut(Tag) -> bool) {
+        let old = core::mem::take(self);
+        self.0.iter_mut().zip(old.as_slice().iter().filter(|&&tag| keep(tag))).for_each(|(to, &tag)| *to = tag);
+    }
+}
+
+flags! {
+    MemberFlags: u32 {
+        /// The last step gave it an intent.
+        const VALID = 1;
+        const MOVING = 1 << 1;
+        const CHANGED = 1 << 2;
+        const NEEDS_PATH = 1 << 3;
+        /// The policies after modifiers.
+        const HOLD = 1 << 4;
+        const FREE = 1 << 5;
+        const SUSPENDED = 1 << 6;
+        /// Flag the next intent as changed, whatever its vectors.
+        const RESEND = 1 << 7;
+        /// The member has been drivable ever since the host last answered for its driver. Not part of the state hash.
+        const UNBROKEN = 1 << 8;
+        /// Its slot cannot be reached in a straight line; raises `NEEDS_PATH` at once.
+        const CUT_OFF = 1 << 9;
+        /// It holds the slot whose id is in `slot`.
+        const SLOTTED = 1 << 10;
+        const LOCKED = 1 << 11;
+        /// Why the last assignment gave it no slot.
+        const NO_LEGAL_SLOT = 1 << 12;
+        const NO_FREE_SLOT = 1 << 13;
+        /// `offset` has been set.
+        const ANCHORED = 1 << 14;
+        /// `tags` may not be empty.
+        const TAGGED = 1 << 15;
+        /// It keeps its slot through the next assignment, because the slot survived a change of the definition.
+        const PINNED = 1 << 16;
+        /// Marks it within one call, to be removed in one pass with the others.
+        const LEAVING = 1 << 17;
+    }
+}
+
+/// Vectors are in world axes, and locations relative to the group's origin.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Member {
+    /// The body's index.
+    pub body: u32,
+    pub flags: MemberFlags,
+    /// A unit's slot id, or a follower's slot number.
+    pub slot: u32,
+    /// Its place in the group's own frame: forward, right and up.
+    pub offset: Vec3,
+    pub target: Vec3,
+    pub velocity: Vec3,
+    pub prediction: Vec3,
+    pub facing: Vec3,
+    pub response: f32,
+    /// Seconds of making no progress, less those of making some.
+    pub stalled: f32,
+    /// The last intent that was flagged as changed.
+    pub sent_target: Vec3,
+    pub sent_velocity: Vec3,
+    pub sent_facing: Vec2,
+    pub tags: [Tag; 8],
+}
+
+impl Member {
+    pub fn slot_id(&self) -> Option<u32> {
+        self.flags.contains(MemberFlags::SLOTTED).then_some(self.slot)
+    }
+
+    /// Takes the intent away until a step gives a new one.
+    pub fn invalidate(&mut self) {
+        self.flags.remove(MemberFlags::VALID | MemberFlags::MOVING | MemberFlags::NEEDS_PATH | MemberFlags::UNBROKEN);
+        self.stalled = 0.0;
+    }
+}
+
+impl MemberFlags {
+    /// A body's validity and policies, as a member's flags.
+    #[inline(always)]
+    pub fn of_body(flags: MotionFlags) -> MemberFlags {
+        const POLICIES: MotionFlags = MotionFlags::HOLD.union(MotionFlags::FREE).union(MotionFlags::SUSPENDED);
+        const _: () = assert!(
+            MotionFlags::PLACED.bits() as u32 == MemberFlags::VALID.bits()
+                && (POLICIES.bits() as u32) << 1
+                    == MemberFlags::HOLD.union(MemberFlags::FREE).union(MemberFlags::SUSPENDED).bits()
+        );
+        MemberFlags::from_bits_retain(u32::from((flags & MotionFlags::PLACED).bits() | (flags & POLICIES).bits() << 1))
+    }
+
+    pub fn policies(self) -> (MovePolicy, DriverPolicy) {
+        let moves = match (self.contains(Self::HOLD), self.contains(Self::FREE)) {
+            (true, _) => MovePolicy::Hold,
+            (_, true) => MovePolicy::Free,
+            _ => MovePolicy::ToSlot,
+        };
+        (moves, if self.contains(Self::SUSPENDED) { DriverPolicy::Suspended } else { DriverPolicy::Active })
+    }
+
+    pub fn from_policies(moves: MovePolicy, driver: DriverPolicy) -> Self {
+        let mut flags = Self::empty();
+        flags.set(Self::HOLD, moves == MovePolicy::Hold);
+        flags.set(Self::FREE, moves == MovePolicy::Free);
+        flags.set(Self::SUSPENDED, driver == DriverPolicy::Suspended);
+        flags
+    }
+}

@@ -1,0 +1,162 @@
+//! Vectors of three components, eight at a time: stored field by field, and loaded at any width.
+
+use core::ops::{Add, Mul, Sub};
+
+use bytemuck::{Pod, Zeroable};
+use pulp::Simd;
+
+use super::{Floats, MAX_LANES, Mask};
+use crate::math::{Basis, Vec3};
+use crate::memory::SliceExt;
+
+/// Where each vector of this width starts in a [`Column`].
+#[inline(always)]
+pub(crate) fn lane_starts<S: Simd>() -> impl Iterator<Item = usize> {
+    (0..MAX_LANES / S::F32_LANES).map(|vector| vector * S::F32_LANES)
+}
+
+/// One number for each of eight items.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Column([f32; MAX_LANES]);
+
+impl Column {
+    #[inline(always)]
+    pub const fn splat(value: f32) -> Self {
+        Self([value; MAX_LANES])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> f32 {
+        self.0.at(lane % MAX_LANES)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, value: f32) {
+        self.0.put(lane % MAX_LANES, value);
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, at: usize) -> Floats<S> {
+        Floats::load(simd, &self.0, at)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, at: usize, values: Floats<S>) {
+        values.store(&mut self.0, at);
+    }
+}
+
+/// One [`Vec3`] for each of eight items.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Columns {
+    x: Column,
+    y: Column,
+    z: Column,
+}
+
+impl Columns {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.get(lane), self.y.get(lane), self.z.get(lane))
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, value: Vec3) {
+        self.x.set(lane, value.x);
+        self.y.set(lane, value.y);
+        self.z.set(lane, value.z);
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, at: usize) -> Triple<S> {
+        Triple { x: self.x.load(simd, at), y: self.y.load(simd, at), z: self.z.load(simd, at) }
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, at: usize, values: Triple<S>) {
+        self.x.store(at, values.x);
+        self.y.store(at, values.y);
+        self.z.store(at, values.z);
+    }
+}
+
+/// One [`Vec3`] in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Triple<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    pub z: Floats<S>,
+}
+
+impl<S: Simd> Triple<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, value: Vec3) -> Self {
+        Self { x: Floats::splat(simd, value.x), y: Floats::splat(simd, value.y), z: Floats::splat(simd, value.z) }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The squared length, with the square of the height counted `height` times.
+    #[inline(always)]
+    pub fn weighted_squared(self, height: Floats<S>) -> Floats<S> {
+        self.x * self.x + self.y * self.y + self.z * self.z * height
+    }
+
+    /// Lane by lane like [`Basis::apply`].
+    #[inline(always)]
+    pub fn turned(self, basis: &Basis) -> Self {
+        let simd = self.x.0;
+        Self::splat(simd, basis.forward) * self.x
+            + Self::splat(simd, basis.right) * self.y
+            + Self::splat(simd, basis.up) * self.z
+    }
+}
+
+impl<S: Simd> Add for Triple<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<S: Simd> Sub for Triple<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl<S: Simd> Mul<Floats<S>> for Triple<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, scale: Floats<S>) -> Self {
+        Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
+    }
+}
+
+impl<S: Simd> Mask<S> {
+    /// Which lanes hold an item below `count`, when the first holds item `first`.
+    #[inline(always)]
+    pub fn below(simd: S, first: usize, count: usize) -> Self {
+        let numbers = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0);
+        numbers.less(Floats::splat(simd, (count as i32 - first as i32) as f32))
+    }
+
+    /// Bit `n` is set if lane `n` is true.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        if !self.any() {
+            return 0;
+        }
+        // A sum of distinct powers of two is exact in any order.
+        let powers = Floats::load(self.0, &[1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0], 0);
+        self.0.reduce_sum_f32s(self.select(powers, Floats::splat(self.0, 0.0)).1) as u32
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs the squads' assignments within a budget, and spreads a large one over steps.
+
+use heapless::Vec;
+
+use super::{Layout, SquadFlags, SquadRecord};
+use crate::assignment::{self, MAX_ROLES, Problem, Score, SlotInput, Solver, UnitInput};
+use crate::body::Bodies;
+use crate::formation::Roles;
+use crate::handle::Key;
+use crate::intent::{Member, MemberFlags};
+use crate::math::{Basis, Vec3};
+use crate::memory::{Carver, List, SliceExt, image};
+use crate::tags::Tags;
+
+/// A solve with no more units or slots than this finishes in the step where it starts.
+const QUICK: u32 = 32;
+
+pub(crate) struct Assigner<'a> {
+    /// Idle between steps.
+    pub quick: Solver<'a>,
+    pub slow: Solver<'a>,
+    /// The squad that `slow` works for, or null.
+    pub squad: Key,
+    /// That squad's units when its inputs were frozen.
+    pub units: List<'a, Key>,
+    /// Where the search for waiting squads resumes, so that each gets its turn.
+    pub cursor: u32,
+}
+
+image!(Assigner<'_>: slow, squad, units, cursor);
+
+impl<'a> Assigner<'a> {
+    pub fn new(carver: &mut Carver<'a>, group_size: u32) -> Self {
+        let large = if group_size > QUICK { group_size } else { 0 };
+        Self {
+            quick: Solver::new(carver, group_size.min(QUICK)),
+            slow: Solver::new(carver, large),
+            squad: Key::NULL,
+            units: List::new(carver, large),
+            cursor: 0,
+        }
+    }
+
+    /// Drops the unfinished solve, if it is this squad's. Returns whether it was.
+    pub fn cancel(&mut self, squad: Key) -> bool {
+        let running = self.squad == squad;
+        if running {
+            self.slow.cancel();
+            self.units.truncate(0);
+            self.squad = Key::NULL;
+        }
+        running
+    }
+}
+
+/// One squad's assignment problem.
+pub(crate) struct Inputs<'i> {
+    pub squad: &'i SquadRecord,
+    pub layout: Layout<'i>,
+    pub members: &'i [Member],
+    pub bodies: &'i Bodies<'i>,
+    pub roles: &'i Roles<'i>,
+    pub tags: &'i Tags<'i>,
+}
+
+impl Inputs<'_> {
+    pub fn is_quick(&self) -> bool {
+        self.members.len().max(self.layout.slots.len()) <= QUICK as usize
+    }
+
+    fn basis(&self) -> &Basis {
+        if self.squad.flags.contains(SquadFlags::TURNED) { &self.squad.asked } else { &self.squad.basis }
+    }
+
+    /// Where a member is in the pivot's frame.
+    fn position(&self, member: &Member) -> Vec3 {
+        let motion = self.bodies.motions.get(member.body as usize);
+        motion.map_or(Vec3::ZERO, |motion| self.basis().undo(motion.position - self.squad.pivot))
+    }
+
+    fn role(&self, member: &Member) -> u16 {
+        self.bodies.record_at(member.body).role
+    }
+
+    fn problem(&self, roles: usize) -> Problem {
+        let spacing = self.layout.spacing();
+        let near = |member: &&Member| {
+            let away = self.layout.slot_of(member).map(|slot| self.layout.offset(slot) - self.position(member));
+            away.is_some_and(|away| away.level().length_squared() < spacing * spacing)
+        };
+        let holders = self.members.iter().filter(|member| member.slot_id().is_some()).count();
+        let in_formation = holders > 0 && 4 * self.members.iter().filter(near).count() >= 3 * holders;
+        let repair = in_formation && self.squad.flags.contains(SquadFlags::PRICED);
+        Problem { spacing, bonuses: self.squad.bonuses(), roles, in_formation, repair }
+    }
+
+    /// Freezes the problem in `solver`.
+    pub fn begin(&self, solver: &mut Solver<'_>) {
+        // Joining checks that the roles fit.
+        let mut roles = Vec::<u16, MAX_ROLES>::new();
+        for role in self.members.iter().map(|member| self.role(member)) {
+            if !roles.contains(&role) {
+                let _ = roles.push(role);
+            }
+        }
+        let Layout { slots, states, .. } = self.layout;
+        let units = self.members.iter().map(|member| UnitInput {
+            position: self.position(member),
+            role: roles.iter().position(|&role| role == self.role(member)).unwrap_or(0) as u8,
+            current: self.layout.slot_of(member).map(|slot| slot as u16),
+            locked: member.flags.intersects(MemberFlags::LOCKED | MemberFlags::PINNED),
+        });
+        let inputs = slots.iter().zip(states).enumerate().map(|(index, (slot, state))| SlotInput {
+            position: self.layout.offset(index),
+            weight: slot.weight,
+            price: state.price,
+        });
+        let fit = |role: usize, slot: usize| self.roles.fit(self.tags, roles.at(role), slots.get(slot)?.tags);
+        solver.begin(&self.problem(roles.len()), units, inputs, fit);
+    }
+
+    /// The terms that a solve would use now; `None` if the member's role forbids the slot.
+    pub fn explain(&self, member: &Member, slot: usize) -> Option<Score> {
+        let (record, problem) = (self.layout.slots.get(slot)?, self.problem(1));
+        let preferred = self.roles.fit(self.tags, self.role(member), record.tags)?;
+        let units = self.members.iter().map(|member| self.position(member));
+        let shift =
+            assignment::shift(&problem, units, (0..self.layout.slots.len()).map(|slot| self.layout.offset(slot)));
+        let apart = self.position(member) + shift - self.layout.offset(slot);
+        Some(assignment::score(&problem, apart, record.weight, preferred, member.slot_id() == Some(record.id)))
+    }
+}

@@ -1,0 +1,115 @@
+//! How much of everything a world has room for.
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The most bodies, and so the most of anything that a body owns.
+const MANY: u32 = 1 << 24;
+/// The most items in a pool of small parts.
+const VERY_MANY: u32 = 1 << 28;
+
+macro_rules! capacities {
+    ($($(#[$doc:meta])* $name:ident <= $limit:expr,)*) => {
+        /// The size of each of a world's pools. A feature whose capacities are zero takes no memory.
+        ///
+        /// [`Capacities::new`] gives workable numbers, and [`Default`] gives zeros. A call that finds a pool full names
+        /// the field to raise.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub struct Capacities {
+            $($(#[$doc])* pub $name: u32,)*
+        }
+
+        impl Capacities {
+            pub(crate) fn check(&self) -> Result {
+                $(if self.$name > $limit {
+                    let argument = concat!("capacities.", stringify!($name));
+                    return Err(Error::new(ErrorKind::LimitExceeded, argument, "is past the library's limit"));
+                })*
+                Ok(())
+            }
+
+            /// Every capacity, in the order declared.
+            pub(crate) fn values(&self) -> impl Iterator<Item = u32> + use<> {
+                [$(self.$name),*].into_iter()
+            }
+        }
+    };
+}
+
+capacities! {
+    /// Bodies of every kind. At most 16,777,216.
+    bodies <= MANY,
+    /// Bodies that are in squads.
+    units <= MANY,
+    /// Squads.
+    squads <= MANY,
+    /// The most members in one group, and the most slots in one formation. At most 4,096.
+    group_size <= 4096,
+    /// Formation definitions, with one for each squad that has a private layout.
+    formations <= MANY,
+    /// The slots of all those definitions.
+    formation_slots <= VERY_MANY,
+    /// The bytes of all formations' ids, names, descriptions and icons.
+    formation_text_bytes <= VERY_MANY,
+    /// The entries of all squads' lists of available formations.
+    listed_formations <= VERY_MANY,
+    /// The slots of each squad's current formation, summed over squads.
+    squad_slots <= VERY_MANY,
+    /// Roles. At most 65,535.
+    roles <= 65_535,
+    /// Tags, with their implied parents. At most 65,535, with those of shapes, for which room is added.
+    tags <= 65_535,
+    /// The bytes of all tags' full names.
+    tag_name_bytes <= VERY_MANY,
+    /// Distinct sets of tags in use. At most 65,535.
+    tag_sets <= 65_535,
+    /// Tag queries.
+    queries <= MANY,
+    /// The modifiers of all sets.
+    modifiers <= MANY,
+    /// Bindings of modifier sets: this many to squads, as many to leaders' followers, and as many to bodies.
+    modifier_bindings <= MANY,
+    /// Obstacles: this many for squads, and as many for followers.
+    obstacles <= MANY,
+    /// Navigation requests that one step may make. Zero leaves navigation out, with its memory for each slot.
+    navigation_requests <= MANY,
+    /// Events that wait to be drained.
+    events <= MANY,
+    /// The most jobs that a step is split into. At most 64; zero counts as one.
+    jobs <= 64,
+}
+
+impl Capacities {
+    /// Room for `bodies` bodies with every feature, in groups of four or more on average.
+    pub fn new(bodies: u32) -> Self {
+        let bodies = bodies.min(MANY);
+        let groups = (bodies / 4 + 16).min(MANY);
+        Self {
+            bodies,
+            units: bodies,
+            squads: groups,
+            group_size: bodies.clamp(64, 1024),
+            formations: (groups + 64).min(MANY),
+            formation_slots: bodies + 2048,
+            formation_text_bytes: 8192,
+            listed_formations: 4 * groups,
+            squad_slots: 2 * bodies + 256,
+            roles: 64,
+            tags: 1024,
+            tag_name_bytes: 32_768,
+            tag_sets: 1024,
+            queries: 128,
+            modifiers: 256,
+            modifier_bindings: groups,
+            obstacles: groups,
+            navigation_requests: 1024,
+            events: (4 * bodies + 256).min(65_536),
+            jobs: 4,
+        }
+    }
+
+    /// Whether bodies need positions.
+    pub(crate) fn moving(&self) -> bool {
+        self.units > 0
+    }
+}

@@ -1,0 +1,214 @@
+//! Making and ending squads, and moving units between them.
+
+use bytemuck::Zeroable;
+use heapless::Vec;
+
+use super::State;
+use crate::assignment::MAX_ROLES;
+use crate::body::GroupKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::{Event, EventKind};
+use crate::handle::{Body, Formation, Squad};
+use crate::intent::{Bound, MemberFlags};
+use crate::math::{Basis, Point, Vec3, max};
+use crate::memory::{SliceExt, sort_by_key};
+use crate::squad::{SquadFlags, SquadRecord, SquadSettings};
+
+/// What the chosen bodies need in order to join a squad, net of what they free by leaving theirs.
+#[derive(Clone, Copy)]
+pub(crate) struct Joining {
+    pub count: usize,
+    freed_formation_slots: usize,
+    freed_squad_slots: usize,
+}
+
+impl State<'_> {
+    /// Checks that `bodies` can join `squad` (null for a new one), and keeps those that are not in it yet as chosen.
+    pub fn choose(&mut self, squad: Squad, bodies: &[Body]) -> Result<Joining> {
+        self.chosen.truncate(0);
+        let own = (!squad.is_null()).then_some(squad.index());
+        for &body in bodies {
+            self.bodies.motion(body, "units")?;
+            match self.bodies.get(body, "units")?.group.get() {
+                Some((GroupKind::Train, _)) => {
+                    return Err(Error::new(ErrorKind::InvalidState, "units", "one is a follower; stop it first"));
+                }
+                Some((_, index)) if Some(index) == own => {}
+                _ if self.chosen.push(body.index()) => {}
+                _ => return Err(self.group_too_large(bodies.len())),
+            }
+        }
+        sort_by_key(&mut self.chosen, |&body| body);
+        crate::error::require(self.chosen.is_sorted_by(|a, b| a < b), "units", "names a body twice")?;
+
+        let members = own.map_or(&[][..], |index| self.units.members.get(index));
+        if members.len() + self.chosen.len() > self.capacities.group_size as usize {
+            return Err(self.group_too_large(members.len() + self.chosen.len()));
+        }
+        let all = members.iter().map(|member| member.body).chain(self.chosen.iter().copied());
+        check_roles(all.map(|body| self.bodies.record_at(body).role))?;
+
+        let mut joining = Joining { count: self.chosen.len(), freed_formation_slots: 0, freed_squad_slots: 0 };
+        let mut from_outside = 0;
+        for &body in self.chosen.iter() {
+            let old = self.bodies.record_at(body).group.index(GroupKind::Squad);
+            match old.and_then(|index| self.squads.table.items().get(index as usize)) {
+                Some(old) if !old.private.is_null() => {
+                    joining.freed_formation_slots += 1;
+                    joining.freed_squad_slots += usize::from(old.private == old.formation);
+                }
+                Some(_) => {}
+                None => from_outside += 1,
+            }
+        }
+        self.units.members.reserve(from_outside).map(|()| joining)
+    }
+
+    fn group_too_large(&self, size: usize) -> Error {
+        match size {
+            ..=4096 => Error::full("capacities.group_size"),
+            _ => Error::new(ErrorKind::LimitExceeded, "units", "a squad has at most 4,096"),
+        }
+    }
+
+    /// Fails unless, once the chosen have left their squads, this many more slots fit in each pool.
+    pub fn reserve_slots(&self, joining: Joining, formation_slots: usize, squad_slots: usize) -> Result {
+        self.formations.slots.reserve(formation_slots.saturating_sub(joining.freed_formation_slots))?;
+        self.squads.slots.reserve(squad_slots.saturating_sub(joining.freed_squad_slots))
+    }
+
+    /// The mean position of the chosen bodies.
+    pub fn centre_of_chosen(&self) -> Point {
+        let position = |&body: &u32| self.bodies.motions.at(body as usize).position;
+        let first = self.chosen.first().map(position).unwrap_or_default();
+        let sum = self.chosen.iter().map(position).fold(Vec3::ZERO, |sum, at| sum + (at - first));
+        first + sum * (1.0 / self.chosen.len().max(1) as f32)
+    }
+
+    /// An active squad without units, formations or tags.
+    pub fn open_squad(&mut self, position: Point, basis: Basis, settings: &SquadSettings) -> Result<Squad> {
+        let mut record = SquadRecord { pivot: position, asked: basis, flags: SquadFlags::ACTIVE, ..Zeroable::zeroed() };
+        record.set_settings(settings)?;
+        record.adopt_rotation();
+        let key = self.squads.table.insert(record)?;
+        self.squads.get_mut(Squad(key))?.key = key;
+        self.units.open(key.index, position);
+        Ok(Squad(key))
+    }
+
+    /// Moves the squad's origin to its pivot, so that the next step sees no velocity in the jump.
+    pub fn rebase(&mut self, squad: Squad) -> Result {
+        let pivot = self.squads.get(squad)?.pivot;
+        if let Some(group) = self.units.groups.get_mut(squad.index() as usize) {
+            let shift = pivot - core::mem::replace(&mut group.origin, pivot);
+            for member in self.units.members.get_mut(squad.index()) {
+                (member.target, member.sent_target) = (member.target - shift, member.sent_target - shift);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn close_squad(&mut self, squad: Squad) {
+        self.vacate_all(squad);
+        let Some(record) = self.squads.table.remove(squad.0) else { return };
+        let index = squad.index();
+        self.assigner.cancel(squad.0);
+        self.units.close(&mut self.bodies, index);
+        self.modifiers.release_all(Bound::Squad(index));
+        self.formations.destroy(Formation(record.private), &mut self.tags);
+        self.tags.release(record.tags);
+        self.squads.listed.truncate(index, 0);
+        self.squads.slots.truncate(index, 0);
+        self.squads.grounds.truncate(index, 0);
+    }
+
+    /// Moves the chosen bodies into `squad`. Everything has been reserved.
+    pub fn admit_chosen(&mut self, squad: Squad) -> Result {
+        if self.chosen.is_empty() {
+            return Ok(());
+        }
+        self.dismiss((0..self.chosen.len()).map(Leaver::Chosen));
+        self.units.insert_all(&mut self.bodies, squad.index(), &self.chosen)?;
+        self.squads.get_mut(squad)?.flags.insert(SquadFlags::NEWCOMERS);
+        self.refit(squad)
+    }
+
+    /// Takes live bodies out of whichever squads they are in.
+    pub fn remove_units(&mut self, bodies: &[Body]) {
+        self.dismiss(bodies.iter().map(|body| Leaver::Body(body.index())));
+    }
+
+    /// Marks the leavers first, so that each of their squads is compacted and refitted once.
+    fn dismiss(&mut self, leavers: impl Iterator<Item = Leaver> + Clone) {
+        for compact in [false, true] {
+            for leaver in leavers.clone() {
+                let record = self.bodies.record_at(match leaver {
+                    Leaver::Chosen(position) => self.chosen.at(position),
+                    Leaver::Body(index) => index,
+                });
+                let Some(index) = record.group.index(GroupKind::Squad) else { continue };
+                let squad = self.squads.handle(index);
+                if compact {
+                    self.units.retain(&mut self.bodies, index, |member| !member.flags.contains(MemberFlags::LEAVING));
+                    self.after_leaving(squad);
+                } else {
+                    self.vacate(squad, record.place.into());
+                    self.member_mut(&record).into_iter().for_each(|member| member.flags.insert(MemberFlags::LEAVING));
+                }
+            }
+        }
+    }
+
+    fn after_leaving(&mut self, squad: Squad) {
+        let disbands = self.squads.get(squad).is_ok_and(|record| record.flags.contains(SquadFlags::DISBANDS));
+        if disbands && self.units.members.get(squad.index()).is_empty() {
+            self.events.push(self.squad_event(EventKind::Disbanded, squad));
+            self.close_squad(squad);
+        } else {
+            // A layout that shrinks needs no room.
+            let _ = self.refit(squad);
+        }
+    }
+
+    /// Fits the squad's private layout, if it has one, to its units, and queues it for assignment.
+    pub fn refit(&mut self, squad: Squad) -> Result {
+        let SquadRecord { private, formation, .. } = *self.squads.get(squad)?;
+        self.squads.request_assignment(squad);
+        if private.is_null() {
+            return Ok(());
+        }
+        let members = self.units.members.get(squad.index());
+        let radius =
+            members.iter().fold(0.0, |radius, member| max(radius, self.bodies.motions.at(member.body as usize).radius));
+        self.formations.fit(Formation(private), members.len(), radius, &mut self.tags)?;
+        if private == formation { self.rebuild_slots(squad, false) } else { Ok(()) }
+    }
+
+    pub fn squad_event(&self, kind: EventKind, squad: Squad) -> Event {
+        let (formation, host_value) =
+            self.squads.get(squad).map(|it| (it.formation(), it.host_value)).unwrap_or_default();
+        Event { squad, formation, host_value, ..Event::new(kind) }
+    }
+
+    pub fn unit_event(&self, kind: EventKind, squad: Squad, body: u32, value: u32) -> Event {
+        let host_value = self.bodies.record_at(body).host_value;
+        Event { body: self.bodies.handle(body), host_value, value, ..self.squad_event(kind, squad) }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Leaver {
+    Chosen(usize),
+    Body(u32),
+}
+
+/// Fails if one squad's role links, given with repeats, are more than a solve can tell apart.
+pub(crate) fn check_roles(mut links: impl Iterator<Item = u16>) -> Result {
+    let mut seen = Vec::<u16, MAX_ROLES>::new();
+    let fit = links.all(|link| seen.contains(&link) || seen.push(link).is_ok());
+    if fit {
+        Ok(())
+    } else {
+        Err(Error::new(ErrorKind::LimitExceeded, "role", "a squad holds at most 64 different roles"))
+    }
+}

@@ -1,0 +1,202 @@
+//! The whole state of a world, and the changes that span several of its stores.
+
+mod assign;
+mod capacities;
+mod members;
+mod membership;
+mod selection;
+
+use bytemuck::{Pod, Zeroable};
+pub use capacities::Capacities;
+pub(crate) use membership::check_roles;
+
+use crate::body::{Bodies, Clock, GroupKind};
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::Events;
+use crate::formation::{Formations, Roles, Sides};
+use crate::intent::{Drivers, Modifiers, Roster};
+use crate::math::{Converter, Space};
+use crate::memory::{Carver, List, Usage, image};
+use crate::simd::{Backend, Vectors};
+use crate::squad::{Assigner, Squads};
+use crate::steering::Workspaces;
+use crate::tags::Tags;
+
+/// What a world is made with. None of it can change afterwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldDesc<'d> {
+    /// The host's axes and unit.
+    pub space: Space,
+    /// The size of each pool.
+    pub capacities: Capacities,
+    /// Whether it mirrors an authority instead of being one. Off by default.
+    pub replica: bool,
+    /// The vector instructions to use. Results do not depend on it.
+    pub vectors: Vectors,
+    /// The parent of the tags that shapes put on slots; `Slot` by default. Empty leaves shapes untagged.
+    pub slot_tag_root: &'d str,
+}
+
+impl WorldDesc<'_> {
+    /// An authority with [`Capacities::new`] for `bodies`.
+    pub fn new(space: Space, bodies: u32) -> Self {
+        let capacities = Capacities::new(bodies);
+        Self { space, capacities, replica: false, vectors: Vectors::Native, slot_tag_root: "Slot" }
+    }
+
+    fn tags_shapes(&self) -> bool {
+        self.capacities.formations > 0 && !self.slot_tag_root.trim().is_empty()
+    }
+}
+
+/// The world's settings that can change, as stored.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tuning {
+    pub assignment_budget: u32,
+    pub longest_step: f32,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self = Self { assignment_budget: 2_000_000, longest_step: 0.25 };
+}
+
+pub(crate) struct State<'a> {
+    // Fixed when the world is made.
+    pub space: Converter,
+    pub backend: Backend,
+    pub capacities: Capacities,
+    pub replica: bool,
+    /// The tags, name bytes and sets that were added to the capacities for shapes.
+    shape_tags: [u32; 3],
+
+    // What rollback saves.
+    pub clock: Clock,
+    pub tuning: Tuning,
+    pub tags: Tags<'a>,
+    pub bodies: Bodies<'a>,
+    pub drivers: Drivers<'a>,
+    pub formations: Formations<'a>,
+    pub roles: Roles<'a>,
+    pub modifiers: Modifiers<'a>,
+    pub units: Roster<'a>,
+    pub followers: Roster<'a>,
+    pub squads: Squads<'a>,
+    pub assigner: Assigner<'a>,
+
+    // Output and scratch.
+    pub events: Events<'a>,
+    pub workspaces: Workspaces<'a>,
+    /// One for each job: nonzero if it raised something for the end of the step.
+    pub raised: &'a mut [u8],
+    /// The seconds of the step that has begun and not finished.
+    pub stepping: Option<f32>,
+    /// The body indices that one call works on.
+    chosen: List<'a, u32>,
+}
+
+image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner);
+
+impl<'a> State<'a> {
+    /// Lays the state out. A dry carver measures it.
+    pub fn carve(carver: &mut Carver<'a>, desc: &WorldDesc<'_>) -> Result<Self> {
+        let (space, room) = (Converter::new(desc.space)?, desc.capacities);
+        room.check()?;
+        if desc.slot_tag_root.len() > Sides::MAX_ROOT_BYTES {
+            return Err(Error::new(ErrorKind::LimitExceeded, "slot_tag_root", "has at most 120 bytes"));
+        }
+        let shape_tags = if desc.tags_shapes() { Sides::needs(desc.slot_tag_root) } else { [0; 3] };
+        let [tags, name_bytes, sets] = shape_tags;
+        let (jobs, trains) = (room.jobs.max(1), 0);
+        let grounds = if room.navigation_requests > 0 { room.squad_slots } else { 0 };
+        let largest_squad = if room.squads > 0 { room.group_size } else { 0 };
+        Ok(Self {
+            space,
+            backend: Backend::new(desc.vectors),
+            capacities: room,
+            replica: desc.replica,
+            shape_tags,
+            clock: Clock::zeroed(),
+            tuning: Tuning::DEFAULT,
+            tags: Tags::new(
+                carver,
+                room.tags + tags,
+                room.tag_name_bytes + name_bytes,
+                room.tag_sets + sets,
+                room.queries,
+            ),
+            bodies: Bodies::new(carver, room.bodies, room.moving()),
+            drivers: Drivers::new(carver, if room.moving() { room.bodies } else { 0 }),
+            formations: Formations::new(
+                carver,
+                room.formations,
+                room.formation_slots,
+                room.formation_text_bytes,
+                room.group_size,
+            ),
+            roles: Roles::new(carver, room.roles),
+            modifiers: Modifiers::new(
+                carver,
+                room.modifiers,
+                room.modifier_bindings,
+                [room.squads, trains, room.bodies],
+            ),
+            units: Roster::new(carver, GroupKind::Squad, room.squads, room.units, room.obstacles),
+            followers: Roster::new(carver, GroupKind::Train, trains, 0, room.obstacles),
+            squads: Squads::new(carver, room.squads, room.listed_formations, room.squad_slots, grounds),
+            assigner: Assigner::new(carver, largest_squad),
+            events: Events::new(carver, room.events),
+            workspaces: Workspaces::new(carver, jobs, if room.moving() { room.group_size } else { 0 }),
+            raised: carver.take(jobs as usize),
+            stepping: None,
+            chosen: List::new(carver, largest_squad),
+        })
+    }
+
+    /// Fills in what a newly carved state starts with.
+    pub fn seed(&mut self, desc: &WorldDesc<'_>) -> Result {
+        if desc.tags_shapes() {
+            self.formations.sides = Sides::new(&mut self.tags, desc.slot_tag_root)?;
+        }
+        Ok(())
+    }
+
+    /// Fails on a replica.
+    #[inline]
+    pub fn authority(&self) -> Result {
+        if self.replica { Err(Error::new(ErrorKind::NotAuthority, "world", "is a replica")) } else { Ok(()) }
+    }
+
+    /// One number for each pool.
+    pub fn usage(&self, pick: impl Fn(Usage) -> u32) -> Capacities {
+        let [tags, name_bytes, sets, queries] = self.tags.usage().map(&pick);
+        let [shape_tags, shape_name_bytes, shape_sets] = self.shape_tags;
+        let rosters = [&self.units, &self.followers].into_iter();
+        let groups =
+            rosters.flat_map(|roster| (0..roster.groups.len() as u32).map(|group| roster.members.get(group).len()));
+        let formations = self.formations.table.iter().map(|(key, _)| self.formations.slots.get(key.index).len());
+        Capacities {
+            bodies: pick(self.bodies.records.usage()),
+            units: pick(self.units.members.usage()),
+            squads: pick(self.squads.table.usage()),
+            group_size: groups.chain(formations).max().unwrap_or(0) as u32,
+            formations: pick(self.formations.table.usage()),
+            formation_slots: pick(self.formations.slots.usage()),
+            formation_text_bytes: pick(self.formations.text.usage()),
+            listed_formations: pick(self.squads.listed.usage()),
+            squad_slots: pick(self.squads.slots.usage()),
+            roles: pick(self.roles.table.usage()),
+            tags: tags.saturating_sub(shape_tags),
+            tag_name_bytes: name_bytes.saturating_sub(shape_name_bytes),
+            tag_sets: sets.saturating_sub(shape_sets),
+            queries,
+            modifiers: pick(self.modifiers.records.usage()),
+            modifier_bindings: pick(self.modifiers.binding_usage()),
+            obstacles: pick(self.units.obstacles.usage().or(self.followers.obstacles.usage())),
+            navigation_requests: 0,
+            events: pick(self.events.usage()),
+            jobs: self.capacities.jobs,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Giving way to what does not give way itself: the leader, and the obstacles that the host names.
+
+use super::Pass;
+use super::give_way::{Agent, MARGIN, closing_speed};
+use super::seek::STILL;
+use super::workspace::{Presence, Workspace};
+use crate::intent::ObstacleRecord;
+use crate::math::{Vec2, Vec3, clamp, max, min, sqrt};
+use crate::memory::SliceExt;
+
+/// A member starts to step aside this many seconds before it would be hit.
+const HORIZON: f32 = 1.5;
+/// The gap, in metres, at which it means to pass.
+const BERTH: f32 = 0.3;
+/// Metres between two rims, straight up, that put an obstacle on another floor.
+const STOREY: f32 = 1.5;
+
+/// An obstacle relative to the group's origin.
+#[derive(Clone, Copy)]
+struct Disc {
+    position: Vec3,
+    velocity: Vec3,
+    radius: f32,
+    /// The rise or drop past which it is out of the way.
+    height: f32,
+}
+
+#[inline(always)]
+fn discs<'p>(pass: &'p Pass<'_>) -> impl Iterator<Item = Disc> + 'p {
+    let disc = |obstacle: &ObstacleRecord, height: f32| Disc {
+        position: obstacle.position - pass.group.origin,
+        velocity: obstacle.velocity,
+        radius: obstacle.radius,
+        height,
+    };
+    let leader_height = if pass.height_weight() > 0.0 { STOREY } else { f32::MAX };
+    let leader = pass.leader.iter().map(move |leader| disc(leader, leader_height));
+    leader.chain(pass.obstacles.iter().map(move |obstacle| disc(obstacle, STOREY)))
+}
+
+impl Disc {
+    /// The way to the obstacle seen from above, unless it is on another floor.
+    #[inline(always)]
+    fn seen_from(&self, position: Vec3, radius: f32) -> Option<Vec2> {
+        let between = self.position - position;
+        (between.z.abs() - radius - self.radius < self.height).then_some(between.level())
+    }
+}
+
+/// Turns each velocity that would hit an obstacle soon onto a course that clears it: the edge of its velocity
+/// obstacle (Fiorini and Shiller, 1998). Returns whether any member is near enough to need care.
+#[inline]
+pub(super) fn dodge(work: &mut Workspace<'_>, pass: &Pass<'_>) -> bool {
+    let mut near = false;
+    for disc in discs(pass) {
+        for member in 0..work.count {
+            let Some((block, lane)) = work.lane_mut(member) else { continue };
+            let Some(between) = disc.seen_from(block.position.get(lane), block.radius.get(lane)) else { continue };
+            let (velocity, radii) = (block.velocity.get(lane), block.radius.get(lane) + disc.radius);
+            let relative = (velocity - disc.velocity).level();
+            let soonest = clamp(between.dot(relative) / max(relative.length_squared(), 1e-9), 0.0, HORIZON);
+            let clearance = radii + BERTH;
+            if (between - relative * soonest).length_squared() >= clearance * clearance
+                || Presence::of(block.status.at(lane)) != Presence::Steered
+            {
+                continue;
+            }
+            near = true;
+            let (distance, error) = (between.length(), block.error.get(lane).level());
+            let passing = (block.feed.get(lane) - disc.velocity).level().dot(between) > 5.0 * STILL * distance;
+            // A member whose slot is on this side of a standing obstacle walks up to it instead of circling it.
+            if soonest <= 0.0 || distance < 1e-4 || !(passing || error.dot(between) > distance * distance) {
+                continue;
+            }
+            // The side that it is passing on already wins, so that it does not dither.
+            let toward = between * (1.0 / distance);
+            let course = (block.actual.get(lane) - disc.velocity).level() + relative * 0.25;
+            let side = if toward.cross(course) < -0.02 { -toward.right() } else { toward.right() };
+            let sine = min(clearance / distance, 1.0);
+            let outward = side * sqrt(1.0 - sine * sine) - toward * sine;
+            let along = toward * sqrt(1.0 - sine * sine) + side * sine;
+            let missing = max(-relative.dot(outward), 0.0);
+            let turn = outward * missing + along * max(0.5 * relative.length() - relative.dot(along), 0.0);
+            block.velocity.set(lane, (velocity + turn.with_height(0.0)).limited(block.top_speed.get(lane)));
+        }
+    }
+    near
+}
+
+/// Takes away the speed with which an agent would close on an obstacle too fast. Returns true if there was none.
+pub(super) fn keep_clear(agents: &mut [Agent], pass: &Pass<'_>, reaction: f32) -> bool {
+    let mut clear = true;
+    for disc in discs(pass) {
+        for agent in agents.iter_mut().filter(|agent| agent.yields > 0.0) {
+            let position = agent.position.level().with_height(agent.height);
+            let Some(between) = disc.seen_from(position, agent.radius) else { continue };
+            let normal = between.direction().unwrap_or(Vec2::FORWARD);
+            let gap = between.length() - agent.radius - disc.radius;
+            let gap = if gap > 0.0 { max(gap - MARGIN, 0.0) } else { gap };
+            let closing = (agent.velocity - disc.velocity).level().dot(normal);
+            let excess = closing - closing_speed(gap, agent.acceleration, reaction);
+            if excess > 0.0 {
+                agent.velocity -= (normal * excess).with_height(0.0);
+                clear &= excess < 0.01;
+            }
+        }
+    }
+    clear
+}

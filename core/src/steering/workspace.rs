@@ -1,0 +1,323 @@
+//! One job's scratch memory, and the loading of a group into it.
+
+use bytemuck::{Pod, Zeroable};
+use pulp::{Simd, WithSimd};
+
+use super::Frame;
+use super::give_way::{Agent, Pair};
+use crate::body::MotionFlags;
+use crate::intent::{GroupRecord, Member, MemberFlags};
+use crate::math::{Basis, Vec3, max, min};
+use crate::memory::{Carver, SliceExt};
+use crate::simd::{Column, Columns, MAX_LANES, Triple, lane_starts};
+
+/// The pairs kept for each member. A disc touches at most six of its size, and each pair serves two members.
+pub(super) const PAIRS_PER_MEMBER: usize = 10;
+
+/// Eight members, field by field. Positions are relative to the group's origin.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Block {
+    pub position: Columns,
+    /// The velocity that the body really has.
+    pub actual: Columns,
+    pub radius: Column,
+    pub top_speed: Column,
+    pub acceleration: Column,
+    /// How near its goal it rests.
+    pub rest: Column,
+    pub stalled: Column,
+    /// `MemberFlags`: `VALID` and the policies.
+    pub status: [MemberFlags; MAX_LANES],
+
+    pub target: Columns,
+    pub prediction: Columns,
+    /// From the body to its goal. Until the group is aimed, the member's offset.
+    pub error: Columns,
+    pub feed: Columns,
+    pub speed_limit: Column,
+    /// The largest share of the error to close in a second.
+    pub rate: Column,
+    /// Scales the velocity; zero for a member that is not to move.
+    pub scale: Column,
+    pub catch_up: Column,
+
+    pub velocity: Columns,
+    pub response: Column,
+    /// Two members may meet if they are nearer than the sum of their reaches.
+    pub reach: Column,
+}
+
+/// Whether the library moves a member.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    /// It has no valid position.
+    Absent,
+    /// It holds, is free or is suspended: the others go round it and do not wait for it.
+    Apart,
+    Steered,
+}
+
+impl Presence {
+    #[inline(always)]
+    pub(super) fn of(status: MemberFlags) -> Self {
+        match status {
+            MemberFlags::VALID => Self::Steered,
+            _ if status.contains(MemberFlags::VALID) => Self::Apart,
+            _ => Self::Absent,
+        }
+    }
+}
+
+/// A member's body, as gathered.
+#[derive(Clone, Copy)]
+pub(crate) struct Gathered {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub radius: f32,
+    pub top_speed: f32,
+    pub acceleration: f32,
+    pub presence: Presence,
+}
+
+/// Where one member is to go.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    /// The slot and its velocity, as the intent reports them.
+    pub target: Vec3,
+    pub prediction: Vec3,
+    /// The member moves with `feed`, and closes on `goal` without overshooting it.
+    pub goal: Vec3,
+    pub feed: Vec3,
+    /// Caps the speed; giving way may still use `top_speed`.
+    pub speed_limit: f32,
+    /// Caps every speed, as the body's own top speed does.
+    pub top_speed: f32,
+    /// The distance from `target` at which the response ratio is 1.
+    pub catch_up: f32,
+}
+
+/// A pivot at the group's origin.
+#[derive(Clone, Copy)]
+pub(crate) struct RigidMotion {
+    pub basis: Basis,
+    pub velocity: Vec3,
+    /// The velocity of each axis of `basis`.
+    pub turning: Basis,
+}
+
+/// Scratch memory for every job.
+pub(crate) struct Workspaces<'a> {
+    all: Workspace<'a>,
+    group_size: usize,
+}
+
+pub(crate) struct Workspace<'w> {
+    pub(super) blocks: &'w mut [Block],
+    pub(super) agents: &'w mut [Agent],
+    pub(super) pairs: &'w mut [Pair],
+    /// Five for each member, which only one stage uses at a time.
+    pub links: &'w mut [u16],
+    pub(super) count: usize,
+    /// Whether any gathered body has modifiers of its own.
+    pub(super) modified: bool,
+}
+
+/// The lengths of a workspace's slices. Each is whole cache lines, so that jobs share none.
+fn lengths(group_size: usize) -> [usize; 4] {
+    let size = group_size.next_multiple_of(32);
+    [size / MAX_LANES, size, size * PAIRS_PER_MEMBER, size * 5]
+}
+
+impl<'a> Workspaces<'a> {
+    pub fn new(carver: &mut Carver<'a>, jobs: u32, group_size: u32) -> Self {
+        let [blocks, agents, pairs, links] = lengths(group_size as usize).map(|length| length * jobs as usize);
+        let (blocks, agents, pairs, links) =
+            (carver.take(blocks), carver.take(agents), carver.take(pairs), carver.take(links));
+        Self {
+            all: Workspace { blocks, agents, pairs, links, count: 0, modified: false },
+            group_size: group_size as usize,
+        }
+    }
+
+    /// All workspaces, to be split among jobs.
+    pub fn part(&mut self) -> Workspaces<'_> {
+        let Workspace { blocks, agents, pairs, links, .. } = &mut self.all;
+        Workspaces {
+            all: Workspace { blocks, agents, pairs, links, count: 0, modified: false },
+            group_size: self.group_size,
+        }
+    }
+
+    /// Splits off one job's workspace.
+    pub fn split_front(&mut self) -> Workspace<'a> {
+        fn cut<'s, T>(slice: &mut &'s mut [T], length: usize) -> &'s mut [T] {
+            slice.split_off_mut(..length).unwrap_or_default()
+        }
+        let ([blocks, agents, pairs, links], all) = (lengths(self.group_size), &mut self.all);
+        Workspace {
+            blocks: cut(&mut all.blocks, blocks),
+            agents: cut(&mut all.agents, agents),
+            pairs: cut(&mut all.pairs, pairs),
+            links: cut(&mut all.links, links),
+            count: 0,
+            modified: false,
+        }
+    }
+}
+
+impl Workspace<'_> {
+    /// Loads the members' bodies, relative to the group's origin.
+    pub fn gather(&mut self, frame: &Frame<'_>, group: &GroupRecord, members: &[Member]) {
+        self.count = members.len().min(self.blocks.len() * MAX_LANES);
+        let motions = &*frame.bodies.motions;
+        let mut seen = MotionFlags::empty();
+        for (block, members) in self.blocks.iter_mut().zip(members.chunks(MAX_LANES)) {
+            block.rate = Column::splat(f32::MAX);
+            block.scale = Column::splat(1.0);
+            block.catch_up = Column::splat(group.catch_up_distance);
+            for (lane, member) in members.iter().enumerate() {
+                let Some(motion) = motions.get(member.body as usize) else { continue };
+                seen |= motion.flags;
+                block.position.set(lane, motion.position - group.origin);
+                block.actual.set(lane, motion.velocity(frame.tick));
+                block.radius.set(lane, motion.radius);
+                block.top_speed.set(lane, motion.top_speed);
+                block.acceleration.set(lane, motion.acceleration);
+                let moving = member.flags.contains(MemberFlags::MOVING);
+                block.rest.set(lane, if moving { group.arrive_distance } else { 2.0 * group.arrive_distance });
+                block.stalled.set(lane, member.stalled);
+                block.error.set(lane, member.offset);
+                block.set_status(lane, MemberFlags::of_body(motion.flags));
+            }
+            block.speed_limit = block.top_speed;
+        }
+        self.modified = seen.contains(MotionFlags::MODIFIED);
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(&self, member: usize) -> Option<(&Block, usize)> {
+        self.blocks.get(member / MAX_LANES).map(|block| (block, member % MAX_LANES))
+    }
+
+    #[inline(always)]
+    pub(super) fn lane_mut(&mut self, member: usize) -> Option<(&mut Block, usize)> {
+        self.blocks.get_mut(member / MAX_LANES).map(|block| (block, member % MAX_LANES))
+    }
+
+    /// The blocks that hold members. Lanes past the last member hold leftovers, which must not reach a result.
+    #[inline(always)]
+    pub(super) fn used(&mut self) -> &mut [Block] {
+        self.blocks.front_mut(self.count.div_ceil(MAX_LANES))
+    }
+
+    #[inline(always)]
+    pub fn body(&self, member: usize) -> Gathered {
+        let (position, velocity, presence) = (Vec3::ZERO, Vec3::ZERO, Presence::Absent);
+        let absent = Gathered { position, velocity, radius: 0.0, top_speed: 0.0, acceleration: 0.0, presence };
+        self.lane(member).map_or(absent, |(block, lane)| Gathered {
+            position: block.position.get(lane),
+            velocity: block.actual.get(lane),
+            radius: block.radius.get(lane),
+            top_speed: block.top_speed.get(lane),
+            acceleration: block.acceleration.get(lane),
+            presence: Presence::of(block.status.at(lane)),
+        })
+    }
+
+    /// From a member's body to its goal, once it is aimed.
+    #[inline(always)]
+    pub fn error(&self, member: usize) -> Vec3 {
+        self.lane(member).map_or(Vec3::ZERO, |(block, lane)| block.error.get(lane))
+    }
+
+    /// Aims one member.
+    #[inline(always)]
+    pub fn aim(&mut self, member: usize, aim: &Aim) {
+        let Some((block, lane)) = self.lane_mut(member) else { return };
+        let top_speed = min(aim.top_speed, block.top_speed.get(lane));
+        block.target.set(lane, aim.target);
+        block.prediction.set(lane, aim.prediction);
+        block.error.set(lane, aim.goal - block.position.get(lane));
+        block.feed.set(lane, aim.feed);
+        block.top_speed.set(lane, top_speed);
+        block.speed_limit.set(lane, min(aim.speed_limit, top_speed));
+        block.catch_up.set(lane, aim.catch_up);
+    }
+
+    /// Aims every member at its offset from a pivot.
+    pub fn place(&mut self, frame: &Frame<'_>, pivot: &RigidMotion) {
+        frame.backend.run(Place { blocks: self.used(), pivot });
+    }
+
+    /// Slows the nearer members so that all reach their goals together, and returns the seconds that will take.
+    ///
+    /// Straight, synchronised paths from a least-squares assignment cannot collide (Turpin, Michael and Kumar, 2014).
+    /// Nobody waits for a member that is stuck, or much farther off than the rest.
+    pub fn arrive_together(&mut self, frame: &Frame<'_>, flying: bool) -> f32 {
+        let height_weight = if flying { 1.0 } else { 0.0 };
+        let time = |work: &Self, member: usize| {
+            let (block, lane) =
+                work.lane(member).filter(|(block, lane)| block.status.at(*lane) == MemberFlags::VALID)?;
+            let distance = block.error.get(lane).scaled(Vec3::new(1.0, 1.0, height_weight)).length();
+            let limit = block.speed_limit.get(lane);
+            let spare = max(limit - block.feed.get(lane).length(), 0.25 * limit);
+            let braking = super::seek::closing_rate(distance, block.acceleration.get(lane), frame.seconds);
+            (spare > 0.0 && block.stalled.get(lane) < 1.0).then(|| (distance / spare, braking))
+        };
+        let (mut sum, mut counted) = (0.0, 0.0);
+        for member in 0..self.count {
+            if let Some((seconds, _)) = time(self, member) {
+                (sum, counted) = (sum + seconds, counted + 1.0);
+            }
+        }
+        let (mut longest, mut rate) = (0.0, f32::MAX);
+        for (seconds, braking) in (0..self.count).filter_map(|member| time(self, member)) {
+            if seconds <= 3.0 + 3.0 * (sum - seconds) / max(counted - 1.0, 1.0) {
+                (longest, rate) = (max(longest, seconds), min(rate, min(braking, 1.0 / seconds)));
+            }
+        }
+        for member in 0..self.count {
+            // A modifier that hurries a member has lifted its cap already.
+            if let Some((block, lane)) = self.lane_mut(member).filter(|(block, lane)| block.rate.get(*lane) == f32::MAX)
+            {
+                block.rate.set(lane, rate);
+            }
+        }
+        longest
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn set_status(&mut self, lane: usize, status: MemberFlags) {
+        self.status.put(lane, status);
+        if status != MemberFlags::VALID && status != MemberFlags::VALID | MemberFlags::SUSPENDED {
+            self.scale.set(lane, 0.0);
+        }
+    }
+}
+
+struct Place<'k> {
+    blocks: &'k mut [Block],
+    pivot: &'k RigidMotion,
+}
+
+impl WithSimd for Place<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        for block in self.blocks {
+            for at in lane_starts::<S>() {
+                let offset = block.error.load(simd, at);
+                let target = offset.turned(&self.pivot.basis);
+                let prediction = Triple::splat(simd, self.pivot.velocity) + offset.turned(&self.pivot.turning);
+                block.target.store(at, target);
+                block.prediction.store(at, prediction);
+                block.feed.store(at, prediction);
+                block.error.store(at, target - block.position.load(simd, at));
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A step: begin on one thread, run the jobs on any, finish on one.
+
+use crate::error::{Error, Result, require};
+use crate::math::min;
+use crate::squad::{SquadsPart, TURN_DUE};
+use crate::state::State;
+use crate::steering::{Frame, ModifierCallback, Workspace, Workspaces};
+
+/// A step shorter than this many seconds is a pause.
+const SHORTEST_STEP: f32 = 1e-6;
+
+/// One step's length, and how to run it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Step<'s> {
+    /// The time to advance. Zero is a pause, which changes nothing; a very long step is clamped.
+    pub seconds: f32,
+    /// How many jobs to split the step into, up to the capacity. Results do not depend on it. Default 1.
+    pub jobs: u32,
+    /// Called for callback modifiers. Without one, they make only their data edits.
+    pub callback: Option<&'s ModifierCallback<'s>>,
+}
+
+impl Step<'_> {
+    /// A step in one job, without a callback.
+    pub const fn new(seconds: f32) -> Self {
+        Self { seconds, jobs: 1, callback: None }
+    }
+}
+
+impl From<f32> for Step<'_> {
+    fn from(seconds: f32) -> Self {
+        Self::new(seconds)
+    }
+}
+
+/// The jobs of a step that has begun. Each is independent of the others.
+#[must_use = "members get no new intent unless their job runs"]
+pub struct Jobs<'w> {
+    frame: Frame<'w>,
+    squads: SquadsPart<'w>,
+    workspaces: Workspaces<'w>,
+    /// One for each job that is left.
+    raised: &'w mut [u8],
+}
+
+/// A share of a step's groups. It may be sent to another thread.
+#[must_use = "members get no new intent unless their job runs"]
+pub struct Job<'w> {
+    frame: Frame<'w>,
+    squads: SquadsPart<'w>,
+    workspace: Workspace<'w>,
+    raised: &'w mut u8,
+}
+
+impl<'w> Iterator for Jobs<'w> {
+    type Item = Job<'w>;
+
+    fn next(&mut self) -> Option<Job<'w>> {
+        let parts = self.raised.len();
+        Some(Job {
+            raised: self.raised.split_off_first_mut()?,
+            frame: self.frame,
+            squads: self.squads.split_share(parts),
+            workspace: self.workspaces.split_front(),
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.raised.len(), Some(self.raised.len()))
+    }
+}
+
+impl ExactSizeIterator for Jobs<'_> {}
+
+impl Job<'_> {
+    /// Steers this job's groups.
+    pub fn run(mut self) {
+        *self.raised = self.squads.run(&self.frame, &mut self.workspace).into();
+    }
+}
+
+impl State<'_> {
+    pub fn begin_step<'w>(&'w mut self, step: &Step<'w>) -> Result<Jobs<'w>> {
+        require(step.seconds >= 0.0 && step.seconds.is_finite(), "seconds", "must be finite and not negative")?;
+        if step.jobs as usize > self.raised.len() {
+            return Err(Error::full("capacities.jobs"));
+        }
+        self.finish_step();
+        let seconds = min(step.seconds, self.tuning.longest_step);
+        self.stepping = (seconds >= SHORTEST_STEP).then_some(seconds);
+        let runs = self.stepping.is_some() && !self.replica;
+        if runs {
+            self.assign();
+        }
+        Ok(Jobs {
+            frame: Frame {
+                seconds,
+                tick: self.clock.tick,
+                backend: self.backend,
+                space: &self.space,
+                bodies: &self.bodies,
+                tags: &self.tags,
+                modifiers: &self.modifiers,
+                callback: step.callback,
+            },
+            squads: self.squads.part(&mut self.units, &self.formations, &self.roles),
+            workspaces: self.workspaces.part(),
+            raised: self.raised.get_mut(..if runs { step.jobs.max(1) as usize } else { 0 }).unwrap_or_default(),
+        })
+    }
+
+    pub fn finish_step(&mut self) {
+        let Some(seconds) = self.stepping.take() else { return };
+        if self.raised.iter_mut().fold(0, |any, raised| any | core::mem::take(raised)) != 0 {
+            self.finish_squads();
+        }
+        self.clock.tick = self.clock.tick.wrapping_add(1);
+        self.clock.rate = 1.0 / seconds;
+    }
+
+    /// Acts, in squad order, on what the jobs raised.
+    fn finish_squads(&mut self) {
+        for index in 0..self.units.groups.len() {
+            let raised = self.units.groups.get_mut(index).map_or(0, |group| core::mem::take(&mut group.raised));
+            if raised & TURN_DUE != 0 {
+                self.squads.request_assignment(self.squads.handle(index as u32));
+            }
+        }
+    }
+}

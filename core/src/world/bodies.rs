@@ -1,0 +1,236 @@
+//! Bodies, their settings and their positions.
+
+use bytemuck::Zeroable;
+
+use super::World;
+use crate::body::{BodyRecord, GroupKind, Motion, MotionFlags};
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::{Event, EventKind};
+use crate::handle::{Body, Role};
+use crate::intent::{Bound, DriverPolicy, MovePolicy};
+use crate::math::{Converter, Space};
+use crate::memory::SliceExt;
+use crate::tags::Tag;
+
+/// What a body is like. Lengths are in the host's unit; the defaults are given in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodySettings {
+    /// Any number, such as an entity id or a pointer. Events carry it.
+    pub host_value: u64,
+    /// Default 0.4.
+    pub radius: f32,
+    /// No intent is faster. Default 5.
+    pub top_speed: f32,
+    /// How fast the host can change its velocity, which sets how early it brakes. Default 12.
+    pub acceleration: f32,
+    /// The slots it requires and prefers as a unit; null for any.
+    pub role: Role,
+    /// What modifiers start from.
+    pub move_policy: MovePolicy,
+    /// What modifiers start from.
+    pub driver_policy: DriverPolicy,
+}
+
+impl BodySettings {
+    /// A person on foot, in the space's unit.
+    pub fn new(space: &Space) -> Self {
+        let [radius, top_speed, acceleration] = [0.4, 5.0, 12.0].map(|metres| metres * space.units_per_metre);
+        let (move_policy, driver_policy) = Default::default();
+        Self { host_value: 0, radius, top_speed, acceleration, role: Role::NULL, move_policy, driver_policy }
+    }
+
+    /// `motion` with these settings, once they are checked.
+    fn applied(&self, mut motion: Motion, space: &Converter) -> Result<Motion> {
+        motion.radius = space.length_in(self.radius, "radius")?;
+        motion.top_speed = space.length_in(self.top_speed, "top_speed")?;
+        motion.acceleration = space.positive_in(self.acceleration, "acceleration")?;
+        motion.flags.set(MotionFlags::HOLD, self.move_policy == MovePolicy::Hold);
+        motion.flags.set(MotionFlags::FREE, self.move_policy == MovePolicy::Free);
+        motion.flags.set(MotionFlags::SUSPENDED, self.driver_policy == DriverPolicy::Suspended);
+        Ok(motion)
+    }
+}
+
+/// Where a body is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyUpdate {
+    /// The body.
+    pub body: Body,
+    /// Its position.
+    pub position: [f64; 3],
+    /// The way it faces, of any length. Without it, a body faces the way it moves.
+    pub facing: Option<[f32; 3]>,
+    /// Its velocity. Without it, the velocity is derived from the last position.
+    pub velocity: Option<[f32; 3]>,
+}
+
+impl BodyUpdate {
+    /// A position alone.
+    #[inline(always)]
+    pub const fn new(body: Body, position: [f64; 3]) -> Self {
+        Self { body, position, facing: None, velocity: None }
+    }
+}
+
+impl From<(Body, [f64; 3])> for BodyUpdate {
+    #[inline(always)]
+    fn from((body, position): (Body, [f64; 3])) -> Self {
+        Self::new(body, position)
+    }
+}
+
+/// The rows of a batch that were skipped. The others were applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkippedRows {
+    /// How many.
+    pub count: usize,
+    /// The position of the first in the batch.
+    pub first: usize,
+    /// What was wrong with that one.
+    pub error: Error,
+}
+
+impl World<'_> {
+    /// Makes a body at `position`. In a world without units and followers, only its host value and role are kept.
+    pub fn create_body(&mut self, position: [f64; 3], settings: &BodySettings) -> Result<Body> {
+        let state = &mut self.state;
+        let mut motion = settings.applied(Motion::zeroed(), &state.space)?;
+        motion.place(state.clock, state.space.point_in(position, "position")?, None, None);
+        let role = state.roles.link(settings.role)?;
+        let record = BodyRecord { host_value: settings.host_value, role, ..Zeroable::zeroed() };
+        let key = state.bodies.records.insert(record)?;
+        state.roles.exchange(0, role);
+        if let Some(stored) = state.bodies.motions.reach(key.index) {
+            *stored = motion;
+        }
+        Ok(Body(key))
+    }
+
+    /// Destroys a body, and every part that it plays. Its driver gets no release.
+    pub fn destroy_body(&mut self, body: Body) -> Result {
+        let (state, index) = (&mut self.state, body.index());
+        let record = *state.bodies.get(body, "body")?;
+        state.remove_units(&[body]);
+        state.modifiers.release_all(Bound::Body(index));
+        state.drivers.forget(index);
+        state.roles.exchange(record.role, 0);
+        state.tags.release(state.bodies.motions.at(index as usize).tags);
+        state.bodies.motions.put(index as usize, Motion::zeroed());
+        state.bodies.records.remove(body.0);
+        Ok(())
+    }
+
+    /// Whether the handle refers to a live body.
+    pub fn has_body(&self, body: Body) -> bool {
+        self.state.bodies.records.contains(body.0)
+    }
+
+    /// A body's settings.
+    pub fn body_settings(&self, body: Body) -> Result<BodySettings> {
+        let (state, space) = (&self.state, &self.state.space);
+        let record = state.bodies.get(body, "body")?;
+        let (host_value, role) = (record.host_value, state.roles.handle(record.role));
+        let Ok(motion) = state.bodies.motion(body, "body") else {
+            return Ok(BodySettings { host_value, role, ..BodySettings::new(&space.space) });
+        };
+        let (move_policy, driver_policy) = crate::intent::MemberFlags::of_body(motion.flags).policies();
+        let [radius, top_speed, acceleration] =
+            [motion.radius, motion.top_speed, motion.acceleration].map(|metres| space.length_out(metres));
+        Ok(BodySettings { host_value, radius, top_speed, acceleration, role, move_policy, driver_policy })
+    }
+
+    /// Changes a body's settings. A new role reassigns its squad.
+    pub fn set_body_settings(&mut self, body: Body, settings: &BodySettings) -> Result {
+        let (state, index) = (&mut self.state, body.index() as usize);
+        let (old_role, old) = (state.bodies.get(body, "body")?.role, state.bodies.motions.at(index));
+        let (motion, role) = (settings.applied(old, &state.space)?, state.roles.link(settings.role)?);
+        if role != old_role {
+            state.authority()?;
+            state.set_role(body, role)?;
+        }
+        state.bodies.motions.put(index, motion);
+        let record = state.bodies.records.get_mut(body.0).ok_or(Error::stale("body"))?;
+        record.host_value = settings.host_value;
+        let squad = record.group.index(GroupKind::Squad).map(|index| state.squads.handle(index));
+        let resized = |squad: &_| state.squads.get(*squad).is_ok_and(|record| !record.private.is_null());
+        match squad.filter(|_| (motion.radius - old.radius).abs() > 1e-4 && !state.replica).filter(resized) {
+            Some(squad) => state.refit(squad),
+            None => Ok(()),
+        }
+    }
+
+    /// A body's own tags, which modifiers test.
+    pub fn body_tags(&self, body: Body) -> Result<&[Tag]> {
+        Ok(self.state.tags.members(self.state.bodies.motion(body, "body")?.tags))
+    }
+
+    /// Replaces a body's own tags.
+    pub fn set_body_tags(&mut self, body: Body, tags: &[Tag]) -> Result {
+        let motion = self.state.bodies.motion_mut(body, "body")?;
+        let old = core::mem::replace(&mut motion.tags, self.state.tags.intern(tags, "tags")?);
+        self.state.tags.release(old);
+        Ok(())
+    }
+
+    /// A body's last valid position, with the facing and velocity that were given or derived.
+    pub fn position(&self, body: Body) -> Result<BodyUpdate> {
+        let (space, motion) = (&self.state.space, self.state.bodies.motion(body, "body")?);
+        let velocity = motion.velocity(motion.stamp);
+        let moving = velocity.level().direction().filter(|_| !motion.flags.contains(MotionFlags::FACED));
+        Ok(BodyUpdate {
+            body,
+            position: space.point_out(motion.position),
+            facing: moving.or(motion.facing()).map(|facing| space.direction_out(facing.with_height(0.0))),
+            velocity: Some(space.vector_out(velocity)),
+        })
+    }
+
+    /// Tells the library where one body is: a [`BodyUpdate`] or a pair of body and position.
+    #[inline(always)]
+    pub fn set_position(&mut self, update: impl Into<BodyUpdate>) -> Result {
+        let (update, space): (BodyUpdate, _) = (update.into(), &self.state.space);
+        let motion = self.state.bodies.motion_mut(update.body, "body")?;
+        let position = space.point_in(update.position, "position")?;
+        let velocity = update.velocity.map(|velocity| space.vector_in(velocity, "velocity")).transpose()?;
+        let facing = update.facing.map(|facing| space.direction_in(facing, "facing")).transpose()?;
+        motion.place(
+            self.state.clock,
+            position,
+            velocity,
+            facing.flatten().and_then(|facing| facing.level().direction()),
+        );
+        Ok(())
+    }
+
+    /// Tells the library where many bodies are. A bad row is skipped: it raises [`EventKind::BadPosition`], and its
+    /// body has no intent until it gets a good one. The rest of its group carries on.
+    #[inline]
+    pub fn set_positions(&mut self, updates: impl IntoIterator<Item: Into<BodyUpdate>>) -> Option<SkippedRows> {
+        let mut skipped = None;
+        for (row, update) in updates.into_iter().map(Into::into).enumerate() {
+            if let Err(error) = self.set_position(update) {
+                self.skip_row(update.body, error);
+                skipped.get_or_insert(SkippedRows { count: 0, first: row, error }).count += 1;
+            }
+        }
+        skipped
+    }
+
+    #[cold]
+    fn skip_row(&mut self, body: Body, error: Error) {
+        let state = &mut self.state;
+        if let Some(motion) =
+            state.bodies.motion_mut(body, "body").ok().filter(|_| error.kind() == ErrorKind::InvalidArgument)
+        {
+            motion.flags.remove(MotionFlags::PLACED);
+        }
+        state.events.push(Event {
+            body,
+            host_value: state.bodies.host_value(body.0),
+            ..Event::new(EventKind::BadPosition)
+        });
+    }
+}

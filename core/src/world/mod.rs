@@ -1,0 +1,136 @@
+//! The public face: each call checks and converts its arguments, then changes the state.
+
+mod bodies;
+mod formations;
+mod intents;
+mod modifiers;
+mod rollback;
+mod slots;
+mod squads;
+
+pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
+pub use intents::Intent;
+pub use slots::{Seat, SlotQuery, UnitInfo};
+pub use squads::{SquadDesc, SquadInfo};
+
+use crate::draw::DebugShape;
+use crate::error::{Error, ErrorKind, Result, require};
+use crate::events::Event;
+use crate::math::Space;
+use crate::memory::Carver;
+use crate::state::{Capacities, State, Tuning, WorldDesc};
+use crate::step::{Job, Jobs, Step};
+
+/// Everything that the library knows, in one block of the host's memory.
+///
+/// No call allocates, blocks or panics, and a call that fails changes nothing.
+pub struct World<'a> {
+    state: State<'a>,
+}
+
+/// The settings of a world that can change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldSettings {
+    /// The operations that a step may spend on assignment. The default, 2,000,000, is about a millisecond.
+    pub assignment_budget: u32,
+    /// A longer step is clamped to this many seconds. Default 0.25.
+    pub longest_step: f32,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self::from_tuning(Tuning::DEFAULT)
+    }
+}
+
+impl WorldSettings {
+    const fn from_tuning(Tuning { assignment_budget, longest_step }: Tuning) -> Self {
+        Self { assignment_budget, longest_step }
+    }
+}
+
+impl<'a> World<'a> {
+    /// The bytes that [`World::new`] needs, at any alignment.
+    pub fn size(desc: &WorldDesc<'_>) -> Result<usize> {
+        let mut carver = Carver::dry();
+        State::carve(&mut carver, desc)?;
+        carver.size()
+    }
+
+    /// An empty world in `memory`, which it aligns and zeroes.
+    pub fn new(memory: &'a mut [u8], desc: &WorldDesc<'_>) -> Result<Self> {
+        if memory.len() < Self::size(desc)? {
+            return Err(Error::new(ErrorKind::BufferTooSmall, "memory", "is smaller than the world's size"));
+        }
+        let mut state = State::carve(&mut Carver::new(memory), desc)?;
+        state.seed(desc)?;
+        Ok(Self { state })
+    }
+
+    /// The host's axes and unit.
+    pub fn space(&self) -> Space {
+        self.state.space.space
+    }
+
+    /// Whether it mirrors an authority.
+    pub fn is_replica(&self) -> bool {
+        self.state.replica
+    }
+
+    /// The capacities that it was made with.
+    pub fn capacities(&self) -> Capacities {
+        self.state.capacities
+    }
+
+    /// How much of each pool is in use.
+    pub fn usage(&self) -> Capacities {
+        self.state.usage(|usage| usage.live)
+    }
+
+    /// The most of each pool that was ever in use. `group_size` is the largest group or formation now.
+    pub fn peak_usage(&self) -> Capacities {
+        self.state.usage(|usage| usage.peak)
+    }
+
+    /// The present settings.
+    pub fn settings(&self) -> WorldSettings {
+        WorldSettings::from_tuning(self.state.tuning)
+    }
+
+    /// Changes the settings.
+    pub fn set_settings(&mut self, settings: &WorldSettings) -> Result {
+        let WorldSettings { assignment_budget, longest_step } = *settings;
+        require(assignment_budget > 0, "assignment_budget", "must be at least 1")?;
+        require((1e-3..=10.0).contains(&longest_step), "longest_step", "must be from 0.001 to 10 seconds")?;
+        self.state.tuning = Tuning { assignment_budget, longest_step };
+        Ok(())
+    }
+
+    /// Advances by `step`, a number of seconds or a [`Step`], on this thread. Each member then has a new intent.
+    pub fn step<'s>(&mut self, step: impl Into<Step<'s>>) -> Result {
+        self.begin_step(step.into())?.for_each(Job::run);
+        self.finish_step();
+        Ok(())
+    }
+
+    /// Begins a step, and returns its jobs. Run each on any thread, then call [`Self::finish_step`].
+    pub fn begin_step<'w>(&'w mut self, step: Step<'w>) -> Result<Jobs<'w>> {
+        self.state.begin_step(&step)
+    }
+
+    /// Ends the step that has begun, if any: raises its events and makes its navigation requests.
+    pub fn finish_step(&mut self) {
+        self.state.finish_step();
+    }
+
+    /// Gives `draw` every debug shape: slots, facing, occupancy, failed projections, trails, paths and intents.
+    pub fn debug_draw(&self, mut draw: impl FnMut(&DebugShape<'_>)) {
+        crate::draw::draw(&self.state, &mut draw);
+    }
+
+    /// Takes waiting events, oldest first. Those that the iterator is not asked for stay.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        core::iter::from_fn(|| self.state.events.pop())
+    }
+}

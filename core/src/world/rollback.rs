@@ -1,0 +1,68 @@
+//! The fast copy of the state, for rollback within one run of one build.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::World;
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory::{Image, ImageReader, ImageWriter, mix};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    /// Differs between layouts.
+    stamp: u64,
+    /// Of the whole copy.
+    bytes: u64,
+}
+
+impl World<'_> {
+    fn layout_stamp(&self) -> u64 {
+        let build =
+            env!("CARGO_PKG_VERSION").bytes().fold(size_of::<Self>() as u64, |hash, byte| mix(hash, byte.into()));
+        let words = self.state.capacities.values().map(u64::from).chain([self.state.replica.into()]);
+        mix(words.fold(build, |hash, word| hash.wrapping_mul(0x0100_0000_01B3).wrapping_add(word)), 0)
+    }
+
+    fn write_rollback(&self, buffer: &mut [u8], bytes: usize) -> usize {
+        let mut out = ImageWriter { buffer, written: 0 };
+        Header { stamp: self.layout_stamp(), bytes: bytes as u64 }.save(&mut out);
+        self.state.save(&mut out);
+        out.written
+    }
+
+    /// The bytes that [`Self::save_rollback`] needs now. It is never more than the world's size.
+    pub fn rollback_size(&self) -> usize {
+        self.write_rollback(&mut [], 0)
+    }
+
+    /// Copies the live state into `buffer`, and returns the bytes used.
+    ///
+    /// The copy is for this build and these capacities only; a saved game needs a snapshot. It leaves out the tag
+    /// dictionary, which only grows, and waiting events.
+    pub fn save_rollback(&self, buffer: &mut [u8]) -> Result<usize> {
+        let bytes = self.rollback_size();
+        let buffer = buffer.get_mut(..bytes);
+        let buffer =
+            buffer.ok_or(Error::new(ErrorKind::BufferTooSmall, "buffer", "is smaller than the rollback size"))?;
+        Ok(self.write_rollback(buffer, bytes))
+    }
+
+    /// Returns to a copy that [`Self::save_rollback`] made. Waiting events are dropped, and later handles are void.
+    ///
+    /// For speed only the copy's layout and length are checked. Bytes changed in between give a nonsensical world,
+    /// though never a memory fault.
+    pub fn restore_rollback(&mut self, copy: &[u8]) -> Result {
+        let (mut from, mut header) = (ImageReader(copy), Header::zeroed());
+        header.load(&mut from);
+        if header.stamp != self.layout_stamp() {
+            return Err(Error::new(ErrorKind::Incompatible, "copy", "is not from this build with these capacities"));
+        }
+        if header.bytes > copy.len() as u64 {
+            return Err(Error::new(ErrorKind::Corrupt, "copy", "is truncated"));
+        }
+        self.state.load(&mut from);
+        self.state.events.clear();
+        self.state.stepping = None;
+        Ok(())
+    }
+}
