@@ -48,6 +48,17 @@ event_kinds! {
     Blocked = 16,
     /// `squad` gave up waiting for `body`.
     Straggler = 17,
+
+    /// The team tags of `body` changed.
+    TeamTagsChanged = 40,
+    /// The hostile-to tags of `body` changed.
+    HostileTagsChanged = 41,
+    /// Attitudes to and from `body` may have changed; without a body, any may have. It follows the two kinds above.
+    AttitudeChanged = 42,
+    /// A team's info changed. The low 16 bits of `value` are the team's tag, and the high 16 the visibility.
+    TeamInfoChanged = 43,
+    /// A team's count of a tag changed. The low 16 bits of `value` are the team's tag, and the high 16 the counted tag.
+    TeamStackChanged = 44,
 }
 
 /// Something that happened in a call or a step.

@@ -73,6 +73,14 @@ capacities! {
     obstacles <= MANY,
     /// Navigation requests that one step may make. Zero leaves navigation out, with its memory for each slot.
     navigation_requests <= MANY,
+    /// Bodies that have team or hostile-to tags. Zero leaves out their memory for each body.
+    agents <= MANY,
+    /// Teams that have info or stacks. At most 65,535.
+    teams <= 65_535,
+    /// The bytes of all teams' public and private info.
+    team_info_bytes <= VERY_MANY,
+    /// The counted tags of all teams.
+    team_stacks <= MANY,
     /// Events that wait to be drained.
     events <= MANY,
     /// The most jobs that a step is split into. At most 64; zero counts as one.
@@ -103,6 +111,10 @@ impl Capacities {
             modifier_bindings: groups,
             obstacles: groups,
             navigation_requests: 1024,
+            agents: bodies,
+            teams: 64,
+            team_info_bytes: 8192,
+            team_stacks: 512,
             events: (4 * bodies + 256).min(65_536),
             jobs: 4,
         }

@@ -21,6 +21,7 @@ use crate::simd::{Backend, Vectors};
 use crate::squad::{Assigner, Squads};
 use crate::steering::Workspaces;
 use crate::tags::Tags;
+use crate::teams::{Agents, Records, Teams};
 
 /// What a world is made with. None of it can change afterwards.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,6 +85,7 @@ pub(crate) struct State<'a> {
     pub followers: Roster<'a>,
     pub squads: Squads<'a>,
     pub assigner: Assigner<'a>,
+    pub teams: Teams<'a>,
 
     // Output and scratch.
     pub events: Events<'a>,
@@ -96,7 +98,7 @@ pub(crate) struct State<'a> {
     chosen: List<'a, u32>,
 }
 
-image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner);
+image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner, teams);
 
 impl<'a> State<'a> {
     /// Lays the state out. A dry carver measures it.
@@ -146,6 +148,10 @@ impl<'a> State<'a> {
             followers: Roster::new(carver, GroupKind::Train, trains, 0, room.obstacles),
             squads: Squads::new(carver, room.squads, room.listed_formations, room.squad_slots, grounds),
             assigner: Assigner::new(carver, largest_squad),
+            teams: Teams::new(
+                Agents::new(carver, room.bodies, room.agents, room.tag_sets),
+                Records::new(carver, room.teams, room.team_info_bytes, room.team_stacks),
+            ),
             events: Events::new(carver, room.events),
             workspaces: Workspaces::new(carver, jobs, if room.moving() { room.group_size } else { 0 }),
             raised: carver.take(jobs as usize),
@@ -171,6 +177,7 @@ impl<'a> State<'a> {
     /// One number for each pool.
     pub fn usage(&self, pick: impl Fn(Usage) -> u32) -> Capacities {
         let [tags, name_bytes, sets, queries] = self.tags.usage().map(&pick);
+        let [teams, team_info_bytes, team_stacks] = self.teams.records.usage().map(&pick);
         let [shape_tags, shape_name_bytes, shape_sets] = self.shape_tags;
         let rosters = [&self.units, &self.followers].into_iter();
         let groups =
@@ -195,6 +202,10 @@ impl<'a> State<'a> {
             modifier_bindings: pick(self.modifiers.binding_usage()),
             obstacles: pick(self.units.obstacles.usage().or(self.followers.obstacles.usage())),
             navigation_requests: 0,
+            agents: pick(self.teams.agents.usage()),
+            teams,
+            team_info_bytes,
+            team_stacks,
             events: pick(self.events.usage()),
             jobs: self.capacities.jobs,
         }

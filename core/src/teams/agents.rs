@@ -46,15 +46,16 @@ pub(crate) struct Agents<'a> {
 
 image!(Agents<'_>: of_body, profiles, by_sets, bits, live);
 
-const CAPACITY: &str = "capacities.agents";
+/// The profiles that each of `capacities.tag_sets` makes room for.
+const PROFILES_PER_SET: u32 = 4;
 
 impl<'a> Agents<'a> {
-    pub fn new(carver: &mut Carver<'a>, bodies: u32, capacity: u32) -> Self {
-        let capacity = capacity.min(bodies);
+    pub fn new(carver: &mut Carver<'a>, bodies: u32, capacity: u32, tag_sets: u32) -> Self {
+        let profiles = capacity.min(tag_sets.saturating_mul(PROFILES_PER_SET));
         Self {
             of_body: List::new(carver, if capacity == 0 { 0 } else { bodies }),
-            profiles: Table::new(carver, capacity, CAPACITY),
-            by_sets: Index::new(carver, capacity),
+            profiles: Table::new(carver, profiles, "capacities.tag_sets"),
+            by_sets: Index::new(carver, profiles),
             bits: Bits::zeroed(),
             live: 0,
             peak: 0,
@@ -85,25 +86,31 @@ impl<'a> Agents<'a> {
             .filter(|(_, agent)| *agent != Agent::default())
     }
 
+    fn find(&self, agent: Agent) -> Option<u32> {
+        self.by_sets.find(agent.hash(), |index| self.profiles.items().at(index as usize).agent == agent)
+    }
+
     /// Gives a body these sets, and returns those it had. The caller keeps its own references.
     pub fn replace(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result<Agent> {
-        let old = self.get(body);
+        let Profile { agent: old, holders, .. } = *self.lookup()(body);
         if old == agent {
             return Ok(old);
-        } else if old == Agent::default() && self.live >= self.capacity {
-            return Err(Error::full(CAPACITY));
+        } else if holders == 0 && self.live >= self.capacity {
+            return Err(Error::full("capacities.agents"));
+        }
+        let is_agent = agent != Agent::default();
+        if is_agent && holders != 1 && self.find(agent).is_none() {
+            self.profiles.reserve(1)?;
         }
         self.remove(tags, body);
-        if agent != Agent::default() {
+        if is_agent {
             self.add(tags, body, agent)?;
         }
         Ok(old)
     }
 
-    /// There is a profile's room for every agent, so this fails only if the caller made none.
     fn add(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result {
-        let known = self.by_sets.find(agent.hash(), |index| self.profiles.items().at(index as usize).agent == agent);
-        let index = match known {
+        let index = match self.find(agent) {
             Some(index) => index,
             None => {
                 let signature = self.bits.sign(tags, agent);
@@ -131,8 +138,8 @@ impl<'a> Agents<'a> {
         let entry = self.of_body.get_mut(body as usize).map_or(0, core::mem::take);
         let key = self.profiles.key_at(entry.wrapping_sub(1));
         let Some(profile) = self.profiles.get_mut(key) else { return };
-        self.live -= 1;
-        profile.holders -= 1;
+        self.live = self.live.saturating_sub(1);
+        profile.holders = profile.holders.saturating_sub(1);
         if profile.holders == 0 {
             self.by_sets.remove(profile.agent.hash(), key.index);
             tags.release(profile.agent.teams);

@@ -2,13 +2,13 @@
 
 mod agents;
 mod attitude;
+mod changes;
 mod records;
 mod signature;
 
-pub(crate) use agents::Agent;
-use agents::Agents;
+pub(crate) use agents::{Agent, Agents};
 pub use attitude::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility};
-use records::Records;
+pub(crate) use records::Records;
 pub use records::Visibility;
 
 use crate::memory::{Carver, image};
@@ -23,12 +23,8 @@ pub(crate) struct Teams<'a> {
 image!(Teams<'_>: agents, records, rules);
 
 impl<'a> Teams<'a> {
-    pub fn new(carver: &mut Carver<'a>, bodies: u32, agents: u32, teams: u32, info_bytes: u32, stacks: u32) -> Self {
-        Self {
-            agents: Agents::new(carver, bodies, agents),
-            records: Records::new(carver, teams, info_bytes, stacks),
-            rules: 0,
-        }
+    pub fn new(agents: Agents<'a>, records: Records<'a>) -> Self {
+        Self { agents, records, rules: 0 }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::memory::{Carver, List, Pool, SliceExt, Table, Usage, image};
 use crate::tags::Tag;
 
@@ -126,12 +126,6 @@ impl<'a> Records<'a> {
     pub fn stack(&self, team: Tag, tag: Tag) -> u32 {
         let index = self.index(team);
         self.stack_at(index, tag).map_or(0, |at| self.stacks.get(index).at(at).count)
-    }
-
-    /// The stack's count plus `change`. Taking more than there is leaves zero.
-    pub fn stack_after(&self, team: Tag, tag: Tag, change: i64) -> Result<u32> {
-        let count = change.saturating_add(self.stack(team, tag).into()).max(0);
-        u32::try_from(count).map_err(|_| Error::invalid("change", "would take the count past 4,294,967,295"))
     }
 
     /// Returns whether the count differs from the one it had.

@@ -116,6 +116,7 @@ impl World<'_> {
         state.remove_units(&[body]);
         state.modifiers.release_all(Bound::Body(index));
         state.drivers.forget(index);
+        state.teams.agents.remove(&mut state.tags, index);
         state.roles.exchange(record.role, 0);
         state.tags.release(state.bodies.motions.at(index as usize).tags);
         state.bodies.motions.put(index as usize, Motion::zeroed());

@@ -7,6 +7,8 @@ mod modifiers;
 mod rollback;
 mod slots;
 mod squads;
+mod tags;
+mod teams;
 
 pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
 pub use intents::Intent;
