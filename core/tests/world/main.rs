@@ -1,4 +1,6 @@
 //! Tests of the public API, one module a topic.
 
+mod attitude;
 mod host;
 mod reforming;
+mod teams;
