@@ -89,6 +89,18 @@ impl<S: Simd> Floats<S> {
         self.less(other).select(self, other)
     }
 
+    /// [`Self::min`] in one instruction. The same on every platform only without NaN, and but for the sign of a zero.
+    #[inline(always)]
+    pub fn lesser(self, other: Self) -> Self {
+        Self(self.0, self.0.min_f32s(self.1, other.1))
+    }
+
+    /// The least lane, on the terms of [`Self::lesser`].
+    #[inline(always)]
+    pub fn least(self) -> f32 {
+        self.0.reduce_min_f32s(self.1)
+    }
+
     /// Lane by lane like [`crate::math::max`].
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
@@ -113,9 +125,11 @@ impl<S: Simd> Mask<S> {
     }
 }
 
-/// Finds the least of a run of vectors, and the first place where it stands.
+/// Finds the two least of a run of vectors, and the first place where the least stands. No value may be NaN.
 pub(crate) struct Least<S: Simd> {
-    value: Floats<S>,
+    first: Floats<S>,
+    second: Floats<S>,
+    /// Places are floats from 2²³ up, whose low bits are the integer.
     place: Floats<S>,
     next: Floats<S>,
 }
@@ -123,24 +137,39 @@ pub(crate) struct Least<S: Simd> {
 impl<S: Simd> Least<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        let next = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0);
-        Self { value: Floats::splat(simd, f32::INFINITY), place: next, next }
+        let next = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0) + Floats::splat(simd, 8_388_608.0);
+        let infinity = Floats::splat(simd, f32::INFINITY);
+        Self { first: infinity, second: infinity, place: next, next }
     }
 
     #[inline(always)]
     pub fn see(&mut self, values: Floats<S>) {
-        self.place = values.less(self.value).select(self.next, self.place);
-        self.value = values.min(self.value);
-        self.next = self.next + Floats::splat(values.0, S::F32_LANES as f32);
+        let simd = values.0;
+        self.place = values.less(self.first).select(self.next, self.place);
+        self.second = self.second.lesser(Floats(simd, simd.max_f32s(values.1, self.first.1)));
+        self.first = self.first.lesser(values);
+        let next = simd.add_u32s(simd.transmute_u32s_f32s(self.next.1), simd.splat_u32s(S::F32_LANES as u32));
+        self.next = Floats(simd, simd.transmute_f32s_u32s(next));
     }
 
-    /// The place and the value. No value may be NaN or negative zero, or the width could show.
     #[inline(always)]
-    pub fn finish(self) -> (u32, f32) {
-        let simd = self.value.0;
-        let value = simd.reduce_min_f32s(self.value.1);
-        let places = Floats::splat(simd, value).less(self.value).select(Floats::splat(simd, f32::INFINITY), self.place);
-        (simd.reduce_min_f32s(places.1) as u32, value)
+    fn first_place(&self) -> f32 {
+        let (simd, least) = (self.first.0, self.first.least());
+        Floats::splat(simd, least).less(self.first).select(Floats::splat(simd, f32::INFINITY), self.place).least()
+    }
+
+    /// The place and the value of the least.
+    #[inline(always)]
+    pub fn first(&self) -> (u32, f32) {
+        (self.first_place().to_bits() & 0x7f_ffff, self.first.least())
+    }
+
+    /// The least value in any other place.
+    #[inline(always)]
+    pub fn second(&self) -> f32 {
+        let simd = self.first.0;
+        let wins = simd.equal_f32s(self.place.1, simd.splat_f32s(self.first_place()));
+        Mask(simd, wins).select(self.second, self.first).least()
     }
 }
 

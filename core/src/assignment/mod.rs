@@ -5,9 +5,11 @@
 //!
 //! Every slot has a price, and every placed unit holds the slot whose cost plus price is least for it. That makes the
 //! placed units optimal among themselves whatever the prices are, so prices may start anywhere: `seed` guesses them,
-//! and `search` places the remaining units by shortest augmenting paths (Jonker and Volgenant, 1987). Costs are
-//! computed as they are scanned, so memory is linear.
+//! `auction` refines them and places most units, and `search` places the rest by shortest augmenting paths (Jonker and
+//! Volgenant, 1987). Costs are computed as they are scanned, so memory is linear.
 
+mod advance;
+mod auction;
 mod plain;
 mod scan;
 mod score;

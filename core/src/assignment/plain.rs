@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use super::{Bonuses, MAX_ROLES, MAX_SIZE, Outcome, Problem, SlotInput, Solver, UnitInput};
 use crate::error::{Error, ErrorKind, Result, require};
-use crate::math::{Converter, MAX_LENGTH, Point, Space, Vec3};
+use crate::math::{Converter, MAX_LENGTH, Space, Vec3};
 use crate::memory::Carver;
 use crate::simd::{Backend, Vectors};
 
@@ -141,17 +141,19 @@ pub fn assign<'s>(
         return Err(Error::new(ErrorKind::BufferTooSmall, "scratch", "is shorter than its size function says"));
     }
 
-    let frame = Frame { space, origin: Cell::new(None), fault: Cell::new(Ok(())) };
-    let slots = slots.map_while(|AssignSlot { position, weight, price }| {
-        frame.keep(require(weight.abs() <= 1e6, "slots.weight", "must be finite and at most 1e6"))?;
-        Some(SlotInput { position: frame.local(position, "slots.position")?, weight, price })
+    let (mut slots, mut units) = (slots.peekable(), units.peekable());
+    let origin = slots.peek().map(|slot| slot.position).or(units.peek().map(|unit| unit.position)).unwrap_or_default();
+    let (x, y) = (space.vector_in([1.0, 0.0, 0.0], "space")?, space.vector_in([0.0, 1.0, 0.0], "space")?);
+    let frame = Frame { origin, axes: [x, y, space.vector_in([0.0, 0.0, 1.0], "space")?], fault: Cell::new(Ok(())) };
+    let slots = slots.map(|AssignSlot { position, weight, price }| {
+        frame.require(weight.abs() <= 1e6, "slots.weight", "must be finite and at most 1e6");
+        SlotInput { position: frame.local(position, "slots.position"), weight, price }
     });
-    let units = units.map_while(|AssignUnit { position, role, current, locked }| {
-        let known = (role as usize) < roles.max(1) || slot_count == 0;
-        frame.keep(require(known, "units.role", "has no row in fits"))?;
-        frame.keep(require(current.is_none_or(|slot| (slot as usize) < slot_count), "units.current", "is no slot"))?;
-        let position = frame.local(position, "units.position")?;
-        Some(UnitInput { position, role: role as u8, current: current.map(|slot| slot as u16), locked })
+    let units = units.map(|AssignUnit { position, role, current, locked }| {
+        frame.require((role as usize) < roles.max(1) || slot_count == 0, "units.role", "has no row in fits");
+        frame.require(current.is_none_or(|slot| (slot as usize) < slot_count), "units.current", "is no slot");
+        let position = frame.local(position, "units.position");
+        UnitInput { position, role: role as u8, current: current.map(|slot| slot as u16), locked }
     });
     let AssignOptions { bonuses, in_formation, repair, fits, .. } = *options;
     let problem = Problem { spacing: if spacing == 0.0 { 1.0 } else { spacing }, bonuses, roles, in_formation, repair };
@@ -170,24 +172,27 @@ pub fn assign<'s>(
 
 /// Checks inputs as the solver reads them, and measures positions from the first slot.
 struct Frame {
-    space: Converter,
-    origin: Cell<Option<Point>>,
+    origin: [f64; 3],
+    /// The host's unit vectors, in metres on the library's axes.
+    axes: [Vec3; 3],
     fault: Cell<Result>,
 }
 
 impl Frame {
     #[inline(always)]
-    fn keep<T>(&self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.fault.set(self.fault.get().and(Err(error)))).ok()
+    fn require(&self, holds: bool, argument: &'static str, cause: &'static str) {
+        if !holds {
+            core::hint::cold_path();
+            self.fault.set(self.fault.get().and(Err(Error::invalid(argument, cause))));
+        }
     }
 
     #[inline(always)]
-    fn local(&self, position: [f64; 3], argument: &'static str) -> Option<Vec3> {
-        let point = self.keep(self.space.point_in(position, argument))?;
-        let origin = self.origin.get().unwrap_or(point);
-        self.origin.set(Some(origin));
-        let local = point - origin;
-        self.keep(require(local.within(MAX_LENGTH), argument, "must be within 1e6 m of the first slot"))?;
-        Some(local)
+    fn local(&self, [x, y, z]: [f64; 3], argument: &'static str) -> Vec3 {
+        let ([from_x, from_y, from_z], [x_axis, y_axis, z_axis]) = (self.origin, self.axes);
+        let local = x_axis * (x - from_x) as f32 + y_axis * (y - from_y) as f32 + z_axis * (z - from_z) as f32;
+        let near = local.length_squared() <= MAX_LENGTH * MAX_LENGTH;
+        self.require(near, argument, "must be finite and within 1e6 m of the first slot");
+        local
     }
 }

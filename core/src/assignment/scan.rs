@@ -1,110 +1,167 @@
 //! One unit against every slot: the loops that a solve spends its time in.
+//!
+//! A unit's *value* for a slot is its cost there, without the weight bonus, plus the slot's price.
 
 use pulp::Simd;
 
-use super::Solver;
-use super::solver::{NONE, Unit};
+use super::solver::{Progress, Unit};
 use crate::memory::SliceExt;
-use crate::simd::{Floats, Least};
+use crate::simd::{Floats, Least, padded};
 
-impl Solver<'_> {
-    /// The cost plus price of one slot, by the same operations as a scan. Level slots leave out [`Self::climb`].
+/// The frozen part of a problem. Loops copy it out of the solver, so that it can stay in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Costs<'s, S> {
+    simd: S,
+    x: &'s [f32],
+    y: &'s [f32],
+    z: &'s [f32],
+    fits: &'s [f32],
+    spatial: bool,
+    roles: bool,
+    stay: f32,
+}
+
+/// A unit's cheapest slot, its value there, and its value in the next cheapest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Choice {
+    pub slot: u32,
+    pub best: f32,
+    pub second: f32,
+}
+
+/// Runs `$body` for each vector of a unit's `$values`, without the bonus for staying, and each `$item` of `$with`.
+macro_rules! scan {
+    ($costs:ident, $unit:ident, $prices:ident, $with:expr, |$values:ident, $item:pat_param| $body:block) => {
+        let (simd, from) = ($costs.simd, $unit.position);
+        let row = if $costs.roles { $costs.fit_row($unit) } else { $prices };
+        let slots = S::as_simd_f32s($costs.x).0.iter().zip(S::as_simd_f32s($costs.y).0);
+        let slots = slots.zip(S::as_simd_f32s($prices).0).zip($with);
+        let level = |((&x, &y), &price): ((&S::f32s, &S::f32s), &S::f32s)| {
+            (Floats(simd, x), Floats(simd, y), Floats(simd, price))
+        };
+        let (from_x, from_y) = (Floats::splat(simd, from.x), Floats::splat(simd, from.y));
+        if $costs.spatial | $costs.roles {
+            let more = S::as_simd_f32s($costs.z).0.iter().zip(S::as_simd_f32s(row).0);
+            for ((slot, $item), (&z, &fit)) in slots.zip(more) {
+                let (x, y, price) = level(slot);
+                let mut $values = (x - from_x) * (x - from_x) + (y - from_y) * (y - from_y) + price;
+                if $costs.spatial {
+                    let z = Floats(simd, z) - Floats::splat(simd, from.z);
+                    $values = $values + z * z;
+                }
+                if $costs.roles {
+                    $values = $values + Floats(simd, fit);
+                }
+                $body
+            }
+        } else {
+            for (slot, $item) in slots {
+                let (x, y, price) = level(slot);
+                let $values = (x - from_x) * (x - from_x) + (y - from_y) * (y - from_y) + price;
+                $body
+            }
+        }
+    };
+}
+
+impl<'s, S: Simd> Costs<'s, S> {
+    /// `None` if a column is too short, which only damaged state can cause.
     #[inline(always)]
-    pub(super) fn value(&self, unit: &Unit, slot: u32) -> f32 {
+    pub fn new(simd: S, at: &Progress, [x, y, z, fits]: [&'s [f32]; 4]) -> Option<Self> {
+        let width = padded(at.slots as usize);
+        let (x, y, z) = (x.get(..width)?, y.get(..width)?, z.get(..width)?);
+        // The rounding makes a unit stay when all else is equal.
+        Some(Self { simd, x, y, z, fits, spatial: at.spatial != 0, roles: at.roles != 0, stay: at.stay + at.rounding })
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.x.len()
+    }
+
+    #[inline(always)]
+    fn fit_row(&self, unit: &Unit) -> &'s [f32] {
+        self.fits.get((unit.role as u8 as usize).wrapping_mul(self.width())..).unwrap_or_default()
+    }
+
+    /// A unit's value for one slot, by the same operations as a scan. It leaves out [`Self::climb`].
+    #[inline(always)]
+    pub fn value(&self, unit: &Unit, slot: u32, price: f32) -> f32 {
         let index = slot as usize;
         let (x, y) = (self.x.at(index) - unit.position.x, self.y.at(index) - unit.position.y);
-        let mut value = x * x + y * y + self.prices.at(index);
-        if self.at.spatial != 0 {
+        let mut value = x * x + y * y + price;
+        if self.spatial {
             let z = self.z.at(index) - unit.position.z;
             value += z * z;
         }
-        if self.at.roles != 0 {
-            value += self.fits.at(self.fit_row(unit).wrapping_add(index));
+        if self.roles {
+            value += self.fit_row(unit).at(index);
         }
-        if slot == unit.current { value - self.at.stay - self.at.rounding } else { value }
+        if slot == unit.current { value - self.stay } else { value }
+    }
+
+    /// The unit's value for the slot it held before the solve, if any.
+    #[inline(always)]
+    pub fn staying(&self, unit: &Unit, prices: &[f32]) -> Option<f32> {
+        Some(self.value(unit, unit.current, *prices.get(unit.current as usize)?))
     }
 
     /// The part of a unit's cost that is the same for all slots when they are level.
     #[inline(always)]
-    pub(super) fn climb(&self, unit: &Unit) -> f32 {
-        let z = if self.at.spatial == 0 { self.z.at(0) - unit.position.z } else { 0.0 };
+    pub fn climb(&self, unit: &Unit) -> f32 {
+        let z = if self.spatial { 0.0 } else { self.z.at(0) - unit.position.z };
         z * z
     }
 
+    /// Whether the unit values any slot below `bound`, not counting the bonus for staying.
     #[inline(always)]
-    fn fit_row(&self, unit: &Unit) -> usize {
-        (unit.role as usize).wrapping_mul(self.width())
-    }
-
-    /// The unit's cheapest slot and its value.
-    #[inline(always)]
-    pub(super) fn cheapest<S: Simd>(&mut self, simd: S, unit: &Unit) -> (u32, f32) {
-        let (slot, value) = self.scan::<S, false>(simd, unit, NONE, 0.0);
-        let staying = if unit.current == NONE { f32::INFINITY } else { self.value(unit, unit.current) };
-        if staying <= value { (unit.current, staying) } else { (slot, value) }
-    }
-
-    /// Shortens the paths that can go through a unit, whose values are `offset` short of path lengths. Returns the
-    /// nearest slot not yet reached, and its distance.
-    #[inline(always)]
-    pub(super) fn relax<S: Simd>(&mut self, simd: S, index: u32, unit: &Unit, offset: f32) -> (u32, f32) {
-        if unit.current != NONE && unit.current != unit.slot {
-            let distance = self.value(unit, unit.current) + offset;
-            if distance < self.distances.at(unit.current as usize) {
-                self.distances.put(unit.current as usize, distance);
-                self.via.put(unit.current as usize, index);
-            }
-        }
-        self.scan::<S, true>(simd, unit, index, offset)
+    pub fn undercuts(&self, unit: &Unit, prices: &[f32], bound: f32) -> bool {
+        let mut least = Floats::splat(self.simd, bound);
+        scan!(self, unit, prices, 0..self.width(), |values, _| { least = least.lesser(values) });
+        least.least() < bound
     }
 
     #[inline(always)]
-    fn scan<S: Simd, const RELAX: bool>(&mut self, simd: S, unit: &Unit, index: u32, offset: f32) -> (u32, f32) {
-        match (self.at.spatial != 0, self.at.roles != 0) {
-            (false, false) => self.scan_as::<S, RELAX, false, false>(simd, unit, index, offset),
-            (false, true) => self.scan_as::<S, RELAX, false, true>(simd, unit, index, offset),
-            (true, false) => self.scan_as::<S, RELAX, true, false>(simd, unit, index, offset),
-            (true, true) => self.scan_as::<S, RELAX, true, true>(simd, unit, index, offset),
+    pub fn choose(&self, unit: &Unit, prices: &[f32]) -> Choice {
+        let mut least = Least::new(self.simd);
+        scan!(self, unit, prices, 0..self.width(), |values, _| { least.see(values) });
+        let ((slot, best), second) = (least.first(), least.second());
+        match self.staying(unit, prices) {
+            Some(staying) if slot == unit.current => Choice { slot, best: staying, second },
+            Some(staying) if staying <= best => Choice { slot: unit.current, best: staying, second: best },
+            Some(staying) if staying < second => Choice { slot, best, second: staying },
+            _ => Choice { slot, best, second },
         }
     }
 
+    /// Shortens the paths that can go through a unit, whose values are `offset` short of path lengths, and marks them
+    /// with `step`. Returns the nearest slot not yet reached, and its distance.
     #[inline(always)]
-    fn scan_as<S: Simd, const RELAX: bool, const SPATIAL: bool, const ROLES: bool>(
-        &mut self,
-        simd: S,
+    pub fn relax(
+        &self,
         unit: &Unit,
-        index: u32,
+        prices: &[f32],
+        paths: (&mut [f32], &mut [u32]),
+        step: u32,
         offset: f32,
     ) -> (u32, f32) {
-        let width = self.width();
-        let fits = if ROLES { self.fits.get(self.fit_row(unit)..).unwrap_or_default() } else { &*self.prices };
-        let [x, y, z, prices, fits] =
-            [&*self.x, self.y, self.z, self.prices, fits].map(|c| S::as_simd_f32s(c.front(width)).0);
-        let paths = S::as_mut_simd_f32s(self.distances).0.iter_mut().zip(S::as_mut_simd_u32s(self.via).0);
-        let splat = |value| Floats::splat(simd, value);
-        let (from_x, from_y, from_z) = (splat(unit.position.x), splat(unit.position.y), splat(unit.position.z));
-        let (offset, index) = (splat(offset), simd.splat_u32s(index));
-        let mut least = Least::new(simd);
-        for (((((&x, &y), &z), &price), &fit), (distance, via)) in
-            x.iter().zip(y).zip(z).zip(prices).zip(fits).zip(paths)
+        let (distances, via) = paths;
+        if let Some(staying) = self.staying(unit, prices)
+            && staying + offset < distances.at(unit.current as usize)
         {
-            let (x, y) = (Floats(simd, x) - from_x, Floats(simd, y) - from_y);
-            let mut value = x * x + y * y + Floats(simd, price);
-            if SPATIAL {
-                let z = Floats(simd, z) - from_z;
-                value = value + z * z;
-            }
-            if ROLES {
-                value = value + Floats(simd, fit);
-            }
-            if RELAX {
-                value = value + offset;
-                *via = simd.select_u32s(value.less(Floats(simd, *distance)).1, index, *via);
-                value = value.min(Floats(simd, *distance));
-                *distance = value.1;
-            }
-            least.see(value);
+            distances.put(unit.current as usize, staying + offset);
+            via.put(unit.current as usize, step);
         }
-        least.finish()
+        let simd = self.simd;
+        let paths = S::as_mut_simd_f32s(distances).0.iter_mut().zip(S::as_mut_simd_u32s(via).0);
+        let (offset, step, mut least) = (Floats::splat(simd, offset), simd.splat_u32s(step), Least::new(simd));
+        scan!(self, unit, prices, paths, |values, (distance, via)| {
+            let (new, old) = (values + offset, Floats(simd, *distance));
+            // Steps only rise, so this selects. A plain select becomes a masked store, which is very slow on AMD Zen.
+            *via = simd.max_u32s(*via, simd.select_u32s(new.less(old).1, step, simd.splat_u32s(0)));
+            *distance = new.lesser(old).1;
+            least.see(new.lesser(old));
+        });
+        least.first()
     }
 }

@@ -73,12 +73,17 @@ pub(crate) fn score(problem: &Problem, apart: Vec3, weight: f32, preferred_tags:
 /// What the solver adds to every unit's position: it takes the units' centre to the slots'.
 #[inline]
 pub(crate) fn shift(problem: &Problem, units: impl Iterator<Item = Vec3>, slots: impl Iterator<Item = Vec3>) -> Vec3 {
-    if problem.in_formation { Vec3::ZERO } else { centre(slots) - centre(units) }
+    shift_between(problem, centre(units), centre(slots))
+}
+
+#[inline]
+pub(super) fn shift_between(problem: &Problem, units: Point, slots: Point) -> Vec3 {
+    if problem.in_formation { Vec3::ZERO } else { slots - units }
 }
 
 /// The mean of `positions`, or the origin if there are none.
 #[inline]
-fn centre(positions: impl Iterator<Item = Vec3>) -> Point {
+pub(super) fn centre(positions: impl Iterator<Item = Vec3>) -> Point {
     let (sum, count) = positions.fold((Point::default(), 0u32), |(sum, count), at| (sum + at, count + 1));
     let share = 1.0 / f64::from(count.max(1));
     Point { x: sum.x * share, y: sum.y * share, z: sum.z * share }

@@ -1,231 +1,166 @@
-//! Shortest augmenting paths, one scan at a time, so that a solve can pause after any scan.
+//! Shortest augmenting paths, which can pause after any scan.
 //!
 //! A search for a unit that finds no free slot has met more units than their slots can hold, and the one whose absence
 //! costs least is left out. That keeps requirements as masks. Slots left over at the end are free only because of how
 //! the prices were guessed, so each is then won by a vacancy: a unit for which every slot costs the same.
 
-use pulp::{Simd, WithSimd};
+use core::hint::select_unpredictable;
+
+use pulp::Simd;
 
 use super::Solver;
-use super::solver::{NONE, Reached, VACANCY, WAITING, stage};
+use super::scan::Costs;
+use super::solver::{NONE, Progress, Reached, VACANCY, WAITING, stage};
 use crate::math::{max, min};
 use crate::memory::SliceExt;
-use crate::simd::Backend;
-
-/// The operations charged for a scan besides its cells.
-const SCAN_OVERHEAD: u64 = 40;
-/// The operations charged for each unit and slot that is frozen and seeded.
-const SETUP: u64 = 24;
-
-struct Advance<'s, 'a>(&'s mut Solver<'a>, u64);
-
-impl WithSimd for Advance<'_, '_> {
-    type Output = u64;
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> u64 {
-        let Self(solver, budget) = self;
-        let scan = solver.width() as u64 / 2 + SCAN_OVERHEAD;
-        let mut spent = 0;
-        loop {
-            spent += scan;
-            match solver.at.stage {
-                stage::SEARCH => solver.search(simd),
-                stage::CLAIM => solver.claim(simd),
-                stage::PLACE => solver.place(simd),
-                stage::VACATE => {
-                    solver.vacate();
-                    spent += 4 * u64::from(solver.at.slots);
-                }
-                _ => {
-                    solver.seed();
-                    let at = &solver.at;
-                    spent += SETUP * u64::from(at.units + at.slots) + 4 * u64::from(at.roles * at.slots);
-                }
-            }
-            if spent >= budget || solver.is_idle() {
-                return spent;
-            }
-        }
-    }
-}
+use crate::simd::{Floats, Least, padded};
 
 impl Solver<'_> {
-    /// Works until the solve is finished, which returns true, or until `budget` is spent. It always makes progress.
-    ///
-    /// An operation is very roughly half a nanosecond. Neither the count nor the result depends on the vector width, or
-    /// on how the work was sliced.
-    pub fn advance(&mut self, backend: Backend, budget: &mut u64) -> bool {
-        if !self.is_idle() {
-            *budget = budget.saturating_sub(backend.run(Advance(self, *budget)));
-        }
-        self.is_idle()
-    }
-
-    /// Moves the cursor past the next waiting unit, and returns that unit.
+    /// Starts a search for the next waiting unit. Returns the scans it made.
     #[inline(always)]
-    fn next_waiting(&mut self) -> Option<u32> {
-        let index = (self.at.cursor..self.at.units).find(|&index| self.units.at(index as usize).slot == WAITING)?;
-        self.at.cursor = index + 1;
-        Some(index)
-    }
-
-    #[inline(always)]
-    fn claim<S: Simd>(&mut self, simd: S) {
-        let Some(index) = self.next_waiting() else {
-            (self.at.stage, self.at.cursor) = (stage::PLACE, 0);
-            return;
+    pub(super) fn place<S: Simd>(&mut self, simd: S) -> Option<u32> {
+        let Some(&root) = self.queue.front(self.at.queued as usize).get(self.at.cursor as usize) else {
+            self.at.rounds = 0;
+            self.at.stage = if self.at.free == 0 { stage::IDLE } else { stage::VACATE };
+            return Some(0);
         };
-        let mut unit = self.units.at(index as usize);
-        let (slot, value) = self.cheapest(simd, &unit);
-        if value == f32::INFINITY {
-            unit.slot = NONE;
-        } else if self.owners.get(slot as usize) == Some(&NONE) {
-            self.take(slot);
-            self.owners.put(slot as usize, index);
-            unit.slot = slot;
+        self.at.cursor += 1;
+        self.start(simd, root);
+        let costs = Costs::new(simd, &self.at, [self.x, self.y, self.z, self.fits])?;
+        let unit = self.units.get(root as usize).filter(|unit| unit.slot == WAITING)?;
+        let (at, prices) = (&mut self.at, self.prices.get(..costs.width())?);
+        at.loss = -unit.least - costs.climb(unit);
+        (at.next, at.distance) = costs.relax(unit, prices, (self.distances, self.via), 0, -unit.least);
+        if at.free > 0 {
+            return Some(1);
         }
-        unit.least = value;
-        self.units.put(index as usize, unit);
-        self.at.moved = self.at.moved.saturating_add((unit.current != NONE && unit.slot != unit.current).into());
-        if self.at.repair != 0 && self.at.moved > 2 + self.at.cursor / 4 {
-            self.abandon_repair();
-        }
-    }
-
-    /// Starts afresh, since the units have moved too far for the old prices to help.
-    #[cold]
-    fn abandon_repair(&mut self) {
-        for (owner, price) in self.owners.front_mut(self.at.slots as usize).iter_mut().zip(&*self.prices) {
-            if let Some(unit) = self.units.get_mut(*owner as usize).filter(|_| price.is_finite()) {
-                (unit.slot, *owner) = (WAITING, NONE);
-                self.at.free = self.at.free.wrapping_add(1);
+        at.ceiling = f32::MIN;
+        for ((slot, &owner), &price) in (0..at.slots).zip(&*self.owners).zip(prices) {
+            if let Some(unit) = self.units.get(owner as usize).filter(|_| price.is_finite()) {
+                at.ceiling = max(at.ceiling, costs.value(unit, slot, price) + costs.climb(unit));
             }
         }
-        (self.at.stage, self.at.repair) = (stage::SEED, 0);
-    }
-
-    /// Counts a free slot as taken. It becomes a hair dearer, so that among equals a search meets a free slot first.
-    #[inline(always)]
-    fn take(&mut self, slot: u32) {
-        self.prices.put(slot as usize, self.prices.at(slot as usize) + self.at.rounding);
-        self.at.free = self.at.free.saturating_sub(1);
+        Some(8)
     }
 
     #[inline(always)]
-    fn place<S: Simd>(&mut self, simd: S) {
-        let Some(root) = self.next_waiting() else {
-            self.at.stage = if self.at.free == 0 { stage::IDLE } else { stage::VACATE };
-            return;
-        };
-        let unit = self.units.at(root as usize);
-        self.distances.front_mut(self.width()).fill(f32::INFINITY);
-        self.start(root);
-        self.at.loss = -unit.least - self.climb(&unit);
-        if self.at.free == 0 {
-            self.at.ceiling = self.dearest();
+    fn start<S: Simd>(&mut self, simd: S, root: u32) {
+        let distances = S::as_mut_simd_f32s(self.distances.front_mut(padded(self.at.slots as usize))).0;
+        for (distance, via) in distances.iter_mut().zip(S::as_mut_simd_u32s(self.via).0) {
+            (*distance, *via) = (simd.splat_f32s(f32::INFINITY), simd.splat_u32s(0));
         }
-        (self.at.next, self.at.distance) = self.relax(simd, root, &unit, -unit.least);
-    }
-
-    #[inline(always)]
-    fn start(&mut self, root: u32) {
         let at = &mut self.at;
         (at.stage, at.root, at.reached, at.loser, at.ceiling) = (stage::SEARCH, root, 0, NONE, f32::INFINITY);
     }
 
-    /// The highest cost plus price that a unit pays for a slot it is not locked to.
-    #[inline(never)]
-    fn dearest(&self) -> f32 {
-        (0..self.at.slots).fold(f32::MIN, |most, slot| {
-            let unit = self.units.at(self.owners.at(slot as usize) as usize);
-            let value = self.value(&unit, slot) + self.climb(&unit);
-            if value.is_finite() { max(most, value) } else { most }
-        })
-    }
-
     /// Leaves empty the free slots that are cheapest of all, and starts a search for the next vacancy.
-    #[inline(never)]
-    fn vacate(&mut self) {
-        let width = self.width();
-        let levels = self.prices.front(width).iter().zip(&*self.worth).map(|(price, worth)| price + worth);
-        let lowest = levels.fold(f32::INFINITY, min);
-        (self.at.next, self.at.distance, self.at.free, self.at.vacancy_level) = (NONE, f32::INFINITY, 0, lowest);
-        let columns = self.prices.iter_mut().zip(&*self.worth).zip(&mut *self.owners).zip(&mut *self.distances);
-        for (slot, (((price, worth), owner), distance)) in (0..width as u32).zip(columns) {
-            *distance = if price.is_finite() { *price + worth - lowest } else { f32::INFINITY };
-            if *owner == NONE && *distance <= 2.0 * self.at.rounding {
-                (*owner, *price, *distance) = (VACANCY, f32::INFINITY, f32::INFINITY);
-            } else if *owner == NONE && distance.is_finite() {
-                self.at.free += 1;
-            }
-            if *distance < self.at.distance {
-                (self.at.next, self.at.distance) = (slot, *distance);
+    #[inline(always)]
+    pub(super) fn vacate<S: Simd>(&mut self, simd: S) -> Option<u32> {
+        self.start(simd, VACANCY);
+        let (width, at) = (self.width(), &mut self.at);
+        let (prices, distances) = (self.prices.get_mut(..width)?, self.distances.get_mut(..width)?);
+        let mut lowest = Floats::splat(simd, f32::INFINITY);
+        for (&price, &worth) in S::as_simd_f32s(prices).0.iter().zip(S::as_simd_f32s(self.worth).0) {
+            lowest = lowest.lesser(Floats(simd, price) + Floats(simd, worth));
+        }
+        (at.free, at.vacancy_level) = (0, lowest.least() + 0.0);
+        for ((owner, price), worth) in self.owners.iter_mut().zip(&mut *prices).zip(&*self.worth) {
+            if *owner == NONE && price.is_finite() {
+                if *price + worth - at.vacancy_level <= 2.0 * at.rounding {
+                    (*owner, *price) = (VACANCY, f32::INFINITY);
+                } else {
+                    at.free += 1;
+                }
             }
         }
-        self.via.front_mut(width).fill(VACANCY);
-        self.start(VACANCY);
-        if self.at.free == 0 {
-            self.at.stage = stage::IDLE;
+        let (levels, mut least) =
+            (S::as_simd_f32s(prices).0.iter().zip(S::as_simd_f32s(self.worth).0), Least::new(simd));
+        for (distance, (&price, &worth)) in S::as_mut_simd_f32s(distances).0.iter_mut().zip(levels) {
+            *distance = (Floats(simd, price) + Floats(simd, worth) - Floats::splat(simd, at.vacancy_level)).1;
+            least.see(Floats(simd, *distance));
         }
+        (at.next, at.distance) = least.first();
+        at.rounds = at.rounds.saturating_add(1);
+        // Each search settles a slot, so only damaged state needs the count.
+        (at.free > 0 && at.rounds <= at.slots).then_some(6)
     }
 
-    /// Reaches the nearest slot, and either ends the search there or goes on through its owner.
+    /// Reaches slot after slot, nearest first, until the search ends or has made `most` scans. Returns how many it made.
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S) {
-        let (slot, distance) = (self.at.next, self.at.distance);
-        let hopeful = distance < self.at.loss + self.at.ceiling && self.at.reached < self.at.slots;
-        let Some(&owner) = self.owners.get(slot as usize).filter(|_| hopeful) else { return self.leave_one_out() };
-        if owner == NONE {
-            self.take(slot);
-            return self.augment(slot, distance);
+    pub(super) fn search<S: Simd>(&mut self, simd: S, most: u32) -> Option<u32> {
+        let costs = Costs::new(simd, &self.at, [self.x, self.y, self.z, self.fits])?;
+        let width = costs.width();
+        let (prices, owners, units) = (self.prices.get_mut(..width)?, self.owners.get(..width)?, &*self.units);
+        let (distances, via) = (self.distances.get_mut(..width)?, self.via.get_mut(..width)?);
+        let reached = self.reached.get_mut(..width)?;
+        let Progress { next: mut slot, mut distance, reached: first, mut loss, mut loser, ceiling, .. } = self.at;
+        let mut count = first;
+        let end = loop {
+            if count - first >= most {
+                break None;
+            }
+            // The comparison also fails when no slot is in reach.
+            let hopeful = distance < loss + ceiling;
+            let (Some(&owner), true) = (owners.get(slot as usize), hopeful) else { break Some(false) };
+            let Some(unit) = units.get(owner as usize) else { break Some(true) };
+            let price = core::mem::replace(prices.get_mut(slot as usize)?, f32::INFINITY);
+            distances.put(slot as usize, f32::INFINITY);
+            *reached.get_mut(count as usize)? = Reached { slot, distance, price };
+            let offset = distance - costs.value(unit, slot, price);
+            let without = offset - costs.climb(unit);
+            (loser, loss) = (select_unpredictable(without < loss, count, loser), min(without, loss));
+            count += 1;
+            let (next, further) = costs.relax(unit, prices, (distances, via), count, offset);
+            // Rounding must not make a longer path seem shorter.
+            (slot, distance) = (next, max(further, distance));
+        };
+        let at = &mut self.at;
+        (at.next, at.distance, at.reached, at.loss, at.loser) = (slot, distance, count, loss, loser);
+        match end {
+            None => return Some(count - first),
+            Some(true) => {
+                // A taken slot is a hair dearer, so that among equals a free slot is met first.
+                *prices.get_mut(slot as usize)? += at.rounding;
+                at.free = at.free.saturating_sub(1);
+                self.augment(slot, distance);
+            }
+            Some(false) => self.leave_one_out()?,
         }
-        let unit = self.units.at(owner as usize);
-        let offset = distance - self.value(&unit, slot);
-        let loss = offset - self.climb(&unit);
-        if loss < self.at.loss {
-            (self.at.loser, self.at.loss) = (self.at.reached, loss);
-        }
-        self.reached.put(self.at.reached as usize, Reached { slot, distance, price: self.prices.at(slot as usize) });
-        self.at.reached += 1;
-        self.prices.put(slot as usize, f32::INFINITY);
-        self.distances.put(slot as usize, f32::INFINITY);
-        let (next, further) = self.relax(simd, owner, &unit, offset);
-        // Rounding must not make a longer path seem shorter.
-        (self.at.next, self.at.distance) = (next, max(further, distance));
+        Some(count - first + 1)
     }
 
     /// Ends a search that found no free slot.
     #[inline(never)]
-    fn leave_one_out(&mut self) {
+    fn leave_one_out(&mut self) -> Option<()> {
+        // A vacancy can take any free slot, so only damaged state has no such root.
+        self.units.get(self.at.root as usize)?;
         let loser = self.reached.front(self.at.reached as usize).get(self.at.loser as usize).copied();
         let unit = loser.map_or(self.at.root, |loser| self.owners.at(loser.slot as usize));
-        if let Some(unit) = self.units.get_mut(unit as usize) {
-            unit.slot = NONE;
-        }
+        self.units.get_mut(unit as usize)?.slot = NONE;
         let (slot, distance) = loser.map_or((NONE, f32::MIN), |loser| (loser.slot, loser.distance));
         self.augment(slot, distance);
-        if self.at.root == VACANCY {
-            // A vacancy can take any free slot, so only damaged state comes here.
-            self.at.stage = stage::IDLE;
-        }
+        Some(())
     }
 
     /// Moves each unit on the path to `slot` one slot along, and raises prices so that all are content again.
     #[inline(always)]
     fn augment(&mut self, mut slot: u32, distance: f32) {
-        for reached in self.reached.front(self.at.reached as usize) {
-            self.prices.put(reached.slot as usize, reached.price + max(distance - reached.distance, 0.0));
+        let mut reached = self.reached.front(self.at.reached as usize);
+        for each in reached {
+            self.prices.put(each.slot as usize, each.price + max(distance - each.distance, 0.0));
         }
-        for _ in 0..=self.at.reached {
-            let Some(&via) = self.via.get(slot as usize) else { break };
-            self.owners.put(slot as usize, via);
-            let Some(unit) = self.units.get_mut(via as usize) else {
+        while let Some(&step) = self.via.get(slot as usize) {
+            let before = reached.get(..step as usize).and_then(<[_]>::split_last);
+            let owner = before.map_or(self.at.root, |(from, _)| self.owners.at(from.slot as usize));
+            self.owners.put(slot as usize, owner);
+            if let Some(unit) = self.units.get_mut(owner as usize) {
+                unit.slot = slot;
+            } else {
                 self.at.vacancy_level = self.prices.at(slot as usize) + self.worth.at(slot as usize);
                 self.prices.put(slot as usize, f32::INFINITY);
-                break;
-            };
-            slot = core::mem::replace(&mut unit.slot, slot);
+            }
+            let Some((from, earlier)) = before else { break };
+            (slot, reached) = (from.slot, earlier);
         }
         self.at.reached = 0;
         self.at.stage = match self.at.root {

@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{MAX_ROLES, MAX_SIZE, Outcome, Problem, SlotInput, UnitInput, shift};
-use crate::math::Vec3;
+use super::score::{centre, shift_between};
+use super::{MAX_ROLES, MAX_SIZE, Outcome, Problem, SlotInput, UnitInput};
+use crate::math::{Point, Vec3};
 use crate::memory::{Carver, SliceExt};
 use crate::simd::padded;
 
@@ -21,8 +22,8 @@ pub(super) mod stage {
     pub const IDLE: u32 = 0;
     /// Guess the prices.
     pub const SEED: u32 = 1;
-    /// Each unit takes its cheapest slot, if that is free.
-    pub const CLAIM: u32 = 2;
+    /// Take bids from the queue.
+    pub const BID: u32 = 2;
     /// Begin a search for the next waiting unit.
     pub const PLACE: u32 = 3;
     /// Begin a search for the next slot to leave empty.
@@ -68,16 +69,32 @@ pub(super) struct Progress {
     /// Nonzero while the prices are the caller's.
     pub repair: u32,
     pub shift: Vec3,
+    /// The units' centre, after the shift, and the slots'.
+    pub unit_centre: Vec3,
+    pub slot_centre: Vec3,
     /// The bonus for staying.
     pub stay: f32,
     /// A price difference that is mere rounding.
     pub rounding: f32,
     /// Slots without an owner.
     pub free: u32,
-    /// The next unit of this stage.
+    /// Entries of `queue`, the next of them, and how many at its front are kept for the next round of bids.
+    pub queued: u32,
     pub cursor: u32,
-    /// Units that did not claim their current slot.
-    pub moved: u32,
+    pub kept: u32,
+    /// Rounds so far in this auction, or searches for vacancies.
+    pub rounds: u32,
+    /// Bids so far in this auction.
+    pub bids: u32,
+    /// Vacancies that have yet to bid.
+    pub vacancies: u32,
+    /// Rough auctions still to hold, if any prove needed, and the step of the first.
+    pub auctions: u32,
+    pub first_step: f32,
+    /// What bids add in this auction. Zero makes them exact.
+    pub step: f32,
+    /// No bid goes higher, since prices far above any cost would round the costs away.
+    pub dearest: f32,
     /// The unit that the search is for, or [`VACANCY`].
     pub root: u32,
     /// Entries of `reached`.
@@ -99,6 +116,8 @@ pub(super) struct Progress {
 pub(crate) struct Solver<'a> {
     pub(super) at: Progress,
     pub(super) units: &'a mut [Unit],
+    /// Units that wait for a slot.
+    pub(super) queue: &'a mut [u32],
     pub(super) x: &'a mut [f32],
     pub(super) y: &'a mut [f32],
     pub(super) z: &'a mut [f32],
@@ -110,7 +129,7 @@ pub(crate) struct Solver<'a> {
     pub(super) owners: &'a mut [u32],
     /// The length of the shortest path found to each slot.
     pub(super) distances: &'a mut [f32],
-    /// The last unit on that path.
+    /// The last unit on that path: 0 for the root, or 1 more than its slot's entry of `reached`.
     pub(super) via: &'a mut [u32],
     pub(super) reached: &'a mut [Reached],
     /// A padded row of slots for each role: minus the bonus for preferred tags, or infinity where forbidden.
@@ -128,6 +147,7 @@ impl<'a> Solver<'a> {
         Self {
             at: Progress::zeroed(),
             units: carver.take(width),
+            queue: carver.take(width),
             x: carver.take(width),
             y: carver.take(width),
             z: carver.take(width),
@@ -155,31 +175,33 @@ impl<'a> Solver<'a> {
         self.at =
             Progress { stage: stage::SEED, repair: problem.repair.into(), stay: areas.stay, ..Zeroable::zeroed() };
         let columns = self.x.iter_mut().zip(&mut *self.y).zip(&mut *self.z).zip(&mut *self.worth);
+        let (mut slot_count, mut unit_count) = (0, 0);
         for (((((x, y), z), worth), price), slot) in columns.zip(&mut *self.prices).zip(slots) {
             [*x, *y, *z] = slot.position.to_array();
             *worth = areas.weight * slot.weight;
             *price = if problem.repair && slot.price.is_finite() { slot.price } else { 0.0 };
-            self.at.slots += 1;
+            slot_count += 1;
         }
         for (unit, input) in self.units.iter_mut().zip(units) {
-            let current = input.current.map(u32::from).filter(|&slot| slot < self.at.slots).unwrap_or(NONE);
+            let current = input.current.map(u32::from).filter(|&slot| slot < slot_count).unwrap_or(NONE);
             let slot = if input.locked && current != NONE { current } else { WAITING };
             *unit = Unit { position: input.position, role: input.role.into(), current, slot, least: 0.0 };
-            self.at.units += 1;
+            unit_count += 1;
         }
+        (self.at.slots, self.at.units) = (slot_count, unit_count);
         let (count, width, roles) = (self.at.slots as usize, self.width(), problem.roles.clamp(1, MAX_ROLES));
-        let mut placeable = 0u64;
+        let (mut placeable, mut plain) = (0u64, true);
         for role in 0..roles {
-            let row = self.fits.get_mut(role * width..).unwrap_or_default().front_mut(width);
-            for (slot, cell) in row.iter_mut().enumerate() {
-                let tags = if slot < count { fit(role, slot) } else { None };
+            let (row, mut legal) = (self.fits.get_mut(role * width..).unwrap_or_default().front_mut(width), false);
+            row.iter_mut().skip(count).for_each(|cell| *cell = f32::INFINITY);
+            for (slot, cell) in row.front_mut(count).iter_mut().enumerate() {
+                let tags = fit(role, slot);
                 *cell = tags.map_or(f32::INFINITY, |tags| 0.0 - areas.preferred * f32::from(tags));
-                placeable |= u64::from(tags.is_some()) << role;
-                if slot < count && tags != Some(0) {
-                    self.at.roles = roles as u32;
-                }
+                (legal, plain) = (legal | tags.is_some(), plain & (tags == Some(0)));
             }
+            placeable |= u64::from(legal) << role;
         }
+        self.at.roles = if plain { 0 } else { roles as u32 };
         self.prepare(problem, placeable);
     }
 
@@ -187,9 +209,11 @@ impl<'a> Solver<'a> {
     /// with a legal slot.
     fn prepare(&mut self, problem: &Problem, placeable: u64) {
         let (count, width) = (self.at.slots as usize, self.width());
-        self.owners.front_mut(width).fill(NONE);
-        self.distances.front_mut(width).fill(0.0);
-        self.via.front_mut(width).fill(0);
+        for (((owner, distance), via), _) in
+            self.owners.iter_mut().zip(&mut *self.distances).zip(&mut *self.via).zip(0..width)
+        {
+            (*owner, *distance, *via) = (NONE, 0.0, 0);
+        }
         for slot in count..width {
             self.x.put(slot, f32::INFINITY);
             for column in [&mut *self.y, self.z, self.worth] {
@@ -197,12 +221,15 @@ impl<'a> Solver<'a> {
             }
             self.prices.put(slot, f32::INFINITY);
         }
-        self.at.spatial = self.z.front(count).iter().any(|&z| z != self.z.at(0)).into();
-        self.at.free = self.at.slots;
-        let positions = self.units.front(self.at.units as usize).iter().map(|unit| unit.position);
-        self.at.shift = shift(problem, positions, (0..count).map(|slot| self.slot_position(slot)));
-        for (index, unit) in (0..self.at.units).zip(&mut *self.units) {
-            unit.position += self.at.shift;
+        let height = self.z.at(0);
+        self.at.spatial = self.z.front(count).iter().fold(false, |differs, &z| differs | (z != height)).into();
+        let units = centre(self.units.front(self.at.units as usize).iter().map(|unit| unit.position));
+        let slots = centre(self.slot_positions());
+        let shift = shift_between(problem, units, slots);
+        let origin = Point::default();
+        (self.at.shift, self.at.unit_centre, self.at.slot_centre) = (shift, (units + shift) - origin, slots - origin);
+        for ((index, unit), queued) in (0..self.at.units).zip(&mut *self.units).zip(&mut *self.queue) {
+            (unit.position, *queued) = (unit.position + shift, index);
             let lock = unit.slot as usize;
             if placeable.checked_shr(unit.role).unwrap_or(0) & 1 == 0 {
                 unit.slot = ILLEGAL;
@@ -213,7 +240,6 @@ impl<'a> Solver<'a> {
             } else if self.owners.at(lock) == NONE {
                 self.owners.put(lock, index);
                 self.prices.put(lock, f32::INFINITY);
-                self.at.free -= 1;
             } else {
                 unit.slot = NONE;
             }
@@ -248,18 +274,20 @@ impl<'a> Solver<'a> {
     pub fn price(&self, slot: usize) -> f32 {
         let vacant = self.owners.at(slot) == VACANCY;
         let price = if vacant { self.at.vacancy_level - self.worth.at(slot) } else { self.prices.at(slot) };
-        if price.is_finite() { price - self.shift_price(slot) } else { 0.0 }
-    }
-
-    /// The part of a price that only undoes the shift. Callers' prices leave it out, since a death changes the shift.
-    #[inline(always)]
-    pub(super) fn shift_price(&self, slot: usize) -> f32 {
-        2.0 * self.at.shift.dot(self.slot_position(slot) - self.slot_position(0))
+        // Callers' prices leave out the part that only undoes the shift, since a death changes the shift.
+        let undo = 2.0 * self.at.shift.dot(self.slot_position(slot) - self.at.slot_centre);
+        if price.is_finite() { price - undo } else { 0.0 }
     }
 
     #[inline(always)]
     pub(super) fn slot_position(&self, slot: usize) -> Vec3 {
         Vec3::new(self.x.at(slot), self.y.at(slot), self.z.at(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_positions(&self) -> impl Iterator<Item = Vec3> {
+        let columns = self.x.front(self.at.slots as usize).iter().zip(&*self.y).zip(&*self.z);
+        columns.map(|((&x, &y), &z)| Vec3::new(x, y, z))
     }
 
     /// The length of a column, with its padding.

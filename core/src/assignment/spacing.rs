@@ -20,15 +20,15 @@ impl WithSimd for Spacing<'_, '_> {
         let splat = |value| Floats::splat(simd, value);
         let [x, y, z] = [&*solver.x, solver.y, solver.z].map(|column| S::as_simd_f32s(column.front(solver.width())).0);
         let mut sum = 0.0;
-        for slot in 0..solver.at.slots as usize {
-            let (from, mut nearest) = (solver.slot_position(slot), splat(f32::INFINITY));
+        for from in solver.slot_positions() {
+            let mut nearest = splat(f32::INFINITY);
             for ((&x, &y), &z) in x.iter().zip(y).zip(z) {
                 let (x, y) = (Floats(simd, x) - splat(from.x), Floats(simd, y) - splat(from.y));
                 let z = Floats(simd, z) - splat(from.z);
                 let squared = x * x + y * y + z * z;
                 nearest = nearest.min(splat(0.0).less(squared).select(squared, splat(f32::INFINITY)));
             }
-            sum += sqrt(simd.reduce_min_f32s(nearest.1));
+            sum += sqrt(nearest.least());
         }
         if sum.is_finite() { sum / solver.at.slots.max(1) as f32 } else { 1.0 }
     }

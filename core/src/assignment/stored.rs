@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use super::seed::MAX_AUCTIONS;
 use super::solver::{Progress, stage};
 use super::{MAX_ROLES, Solver};
 use crate::error::{Error, ErrorKind, Result};
@@ -24,6 +25,7 @@ macro_rules! columns {
         let width = padded($at.slots as usize);
         [
             $words($solver.units, $at.units as usize),
+            $words($solver.queue, $at.units as usize),
             $words($solver.x, width),
             $words($solver.y, width),
             $words($solver.z, width),
@@ -72,7 +74,9 @@ impl Solver<'_> {
             && size <= super::MAX_SIZE
             && at.roles as usize <= MAX_ROLES
             && at.reached.max(at.free) <= at.slots
-            && at.cursor <= at.units;
+            && at.cursor.max(at.queued).max(at.kept) <= at.units
+            && at.vacancies <= at.slots
+            && at.auctions <= MAX_AUCTIONS;
         if sound && size as usize > self.units.len() {
             return Err(Error::new(ErrorKind::Full, "capacities", "are too small for an unfinished assignment"));
         }
