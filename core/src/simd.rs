@@ -127,19 +127,35 @@ impl<S: Simd> Mask<S> {
 
 /// Finds the two least of a run of vectors, and the first place where the least stands. No value may be NaN.
 pub(crate) struct Least<S: Simd> {
-    first: Floats<S>,
-    second: Floats<S>,
-    /// Places are floats from 2²³ up, whose low bits are the integer.
-    place: Floats<S>,
+    pub first: Floats<S>,
+    pub second: Floats<S>,
+    /// See [`place_of`].
+    pub place: Floats<S>,
     next: Floats<S>,
+    stride: u32,
+}
+
+/// Places are kept as floats from 2²³ up, whose low bits are the integer.
+const FIRST_PLACE: f32 = 8_388_608.0;
+
+#[inline(always)]
+pub(crate) fn place_of(place: f32) -> u32 {
+    place.to_bits() & 0x7f_ffff
 }
 
 impl<S: Simd> Least<S> {
+    /// For one run that fills the lanes in turn.
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        let next = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0) + Floats::splat(simd, 8_388_608.0);
-        let infinity = Floats::splat(simd, f32::INFINITY);
-        Self { first: infinity, second: infinity, place: next, next }
+        let next = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0) + Floats::splat(simd, FIRST_PLACE);
+        Self { place: next, next, stride: S::F32_LANES as u32, ..Self::by_lane(simd) }
+    }
+
+    /// For a run in each lane. The fields are the results.
+    #[inline(always)]
+    pub fn by_lane(simd: S) -> Self {
+        let (infinity, next) = (Floats::splat(simd, f32::INFINITY), Floats::splat(simd, FIRST_PLACE));
+        Self { first: infinity, second: infinity, place: next, next, stride: 1 }
     }
 
     #[inline(always)]
@@ -148,7 +164,7 @@ impl<S: Simd> Least<S> {
         self.place = values.less(self.first).select(self.next, self.place);
         self.second = self.second.lesser(Floats(simd, simd.max_f32s(values.1, self.first.1)));
         self.first = self.first.lesser(values);
-        let next = simd.add_u32s(simd.transmute_u32s_f32s(self.next.1), simd.splat_u32s(S::F32_LANES as u32));
+        let next = simd.add_u32s(simd.transmute_u32s_f32s(self.next.1), simd.splat_u32s(self.stride));
         self.next = Floats(simd, simd.transmute_f32s_u32s(next));
     }
 
@@ -161,7 +177,7 @@ impl<S: Simd> Least<S> {
     /// The place and the value of the least.
     #[inline(always)]
     pub fn first(&self) -> (u32, f32) {
-        (self.first_place().to_bits() & 0x7f_ffff, self.first.least())
+        (place_of(self.first_place()), self.first.least())
     }
 
     /// The least value in any other place.

@@ -122,8 +122,9 @@ unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_o
         let held = desc.unit_slots.optional::<i32>(unit_count, "unit_slots")?;
         let locks = desc.unit_locks.optional::<u32>(unit_count, "unit_locks")?;
         locks.iter().try_for_each(|lock| boolean(lock, "unit_locks").map(|_| ()))?;
-        let units = desc.unit_positions.rows(unit_count, "unit_positions")?.points().enumerate().map(|(row, at)| {
-            let mut unit = AssignUnit::new(at);
+        let standing = desc.unit_positions.rows(unit_count, "unit_positions")?;
+        let units = (0..unit_count).map(move |row| {
+            let mut unit = AssignUnit::new(standing.point(row).unwrap_or_default());
             unit.role = roles.get(row).unwrap_or(0);
             unit.current = held.get(row).and_then(|slot| u32::try_from(slot).ok());
             unit.locked = locks.get(row) == Some(1);
@@ -131,8 +132,9 @@ unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_o
         });
         let weights = desc.slot_weights.optional::<f32>(slot_count, "slot_weights")?;
         let prices = desc.slot_prices.optional::<f32>(slot_count, "slot_prices")?;
-        let slots = desc.slot_positions.rows(slot_count, "slot_positions")?.points().enumerate().map(|(row, at)| {
-            let mut slot = AssignSlot::new(at);
+        let places = desc.slot_positions.rows(slot_count, "slot_positions")?;
+        let slots = (0..slot_count).map(move |row| {
+            let mut slot = AssignSlot::new(places.point(row).unwrap_or_default());
             slot.weight = weights.get(row).unwrap_or(slot.weight);
             slot.price = prices.get(row).unwrap_or(0.0);
             slot
@@ -143,7 +145,7 @@ unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_o
         let scratch = slice_out(desc.scratch.cast::<u8>(), desc.scratch_size.min(needed), "scratch")?;
 
         let assignment = maniple::assign(&options, units, slots, scratch)?;
-        for (row, outcome) in assignment.outcomes().enumerate() {
+        for (row, outcome) in (0..unit_count).zip(assignment.outcomes()) {
             slots_out.set(
                 row,
                 match outcome {
@@ -153,7 +155,7 @@ unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_o
                 },
             );
         }
-        assignment.prices().take(priced).enumerate().for_each(|(row, price)| prices_out.set(row, price));
+        (0..priced).zip(assignment.prices()).for_each(|(row, price)| prices_out.set(row, price));
     }
     Ok(())
 }

@@ -27,6 +27,8 @@ impl WithSimd for Advance<'_, '_> {
                 stage::SEARCH => solver.search(simd, (allowed - scans) as u32),
                 stage::PLACE => solver.place(simd),
                 stage::BID => solver.bid(simd),
+                stage::KEEP => solver.keep(simd),
+                stage::DISCOUNT => solver.discount(simd),
                 stage::VACATE => solver.vacate(simd),
                 _ => {
                     solver.seed(simd);
@@ -35,9 +37,10 @@ impl WithSimd for Advance<'_, '_> {
                     Some(0)
                 }
             };
-            scans += u64::from(made.unwrap_or(0));
-            if made.is_none() {
-                solver.at.stage = stage::IDLE;
+            match made {
+                Some(made) => scans += u64::from(made),
+                // Either nothing is left to do, or the state is damaged.
+                None => solver.at.stage = stage::IDLE,
             }
             if setup + scans * scan >= budget {
                 break;

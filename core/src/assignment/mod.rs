@@ -57,6 +57,7 @@ pub(crate) struct Problem {
     /// The distance between neighbouring slots, which scales the bonuses.
     pub spacing: f32,
     pub bonuses: Bonuses,
+    /// Zero means one role that may take any slot.
     pub roles: usize,
     /// Skips moving the units as a whole onto the formation.
     pub in_formation: bool,

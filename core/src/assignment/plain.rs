@@ -4,8 +4,8 @@ use core::cell::Cell;
 
 use super::{Bonuses, MAX_ROLES, MAX_SIZE, Outcome, Problem, SlotInput, Solver, UnitInput};
 use crate::error::{Error, ErrorKind, Result, require};
-use crate::math::{Converter, MAX_LENGTH, Space, Vec3};
-use crate::memory::Carver;
+use crate::math::{Converter, MAX_LENGTH, Point, Space, Vec3};
+use crate::memory::{Carver, SliceExt};
 use crate::simd::{Backend, Vectors};
 
 /// A unit for [`assign`].
@@ -106,6 +106,7 @@ pub fn assign_scratch_size(units: usize, slots: usize, roles: usize) -> Result<u
     carver.size()
 }
 
+#[inline(always)]
 fn carve<'s>(carver: &mut Carver<'s>, units: usize, slots: usize, roles: usize) -> Result<Solver<'s>> {
     let limit = |holds, argument, cause| {
         if holds { Ok(()) } else { Err(Error::new(ErrorKind::LimitExceeded, argument, cause)) }
@@ -113,7 +114,7 @@ fn carve<'s>(carver: &mut Carver<'s>, units: usize, slots: usize, roles: usize) 
     limit(units <= MAX_SIZE as usize, "units", "are more than 4,096")?;
     limit(slots <= MAX_SIZE as usize, "slots", "are more than 4,096")?;
     limit(roles <= MAX_ROLES, "roles", "are more than 64")?;
-    Ok(Solver::with_roles(carver, units.max(slots) as u32, roles.max(1)))
+    Ok(Solver::with_roles(carver, units.max(slots) as u32, roles))
 }
 
 /// Assigns units to slots optimally: it breaks no requirement or lock, places as many units as it can, and makes the
@@ -122,10 +123,11 @@ fn carve<'s>(carver: &mut Carver<'s>, units: usize, slots: usize, roles: usize) 
 /// # Errors
 /// [`ErrorKind::InvalidArgument`] for a value out of range, [`ErrorKind::BufferTooSmall`] if `scratch` is shorter than
 /// [`assign_scratch_size`], and that function's errors.
+#[inline]
 pub fn assign<'s>(
     options: &AssignOptions<'_>,
-    units: impl IntoIterator<Item = AssignUnit, IntoIter: ExactSizeIterator>,
-    slots: impl IntoIterator<Item = AssignSlot, IntoIter: ExactSizeIterator>,
+    units: impl IntoIterator<Item = AssignUnit, IntoIter: ExactSizeIterator + Clone>,
+    slots: impl IntoIterator<Item = AssignSlot, IntoIter: ExactSizeIterator + Clone>,
     scratch: &'s mut [u8],
 ) -> Result<Assignment<'s>> {
     let (units, slots) = (units.into_iter(), slots.into_iter());
@@ -141,10 +143,11 @@ pub fn assign<'s>(
         return Err(Error::new(ErrorKind::BufferTooSmall, "scratch", "is shorter than its size function says"));
     }
 
-    let (mut slots, mut units) = (slots.peekable(), units.peekable());
-    let origin = slots.peek().map(|slot| slot.position).or(units.peek().map(|unit| unit.position)).unwrap_or_default();
-    let (x, y) = (space.vector_in([1.0, 0.0, 0.0], "space")?, space.vector_in([0.0, 1.0, 0.0], "space")?);
-    let frame = Frame { origin, axes: [x, y, space.vector_in([0.0, 0.0, 1.0], "space")?], fault: Cell::new(Ok(())) };
+    let origin = slots.clone().map(|slot| slot.position).chain(units.clone().map(|unit| unit.position)).next();
+    let origin = origin.unwrap_or_default();
+    let Space { forward, right, up, units_per_metre } = options.space;
+    let (axes, scale) = ([forward, right, up].map(|axis| axis as usize / 2), 1.0 / f64::from(units_per_metre));
+    let frame = Frame { origin, axes, scale, fault: Cell::new(Ok(())) };
     let slots = slots.map(|AssignSlot { position, weight, price }| {
         frame.require(weight.abs() <= 1e6, "slots.weight", "must be finite and at most 1e6");
         SlotInput { position: frame.local(position, "slots.position"), weight, price }
@@ -173,8 +176,10 @@ pub fn assign<'s>(
 /// Checks inputs as the solver reads them, and measures positions from the first slot.
 struct Frame {
     origin: [f64; 3],
-    /// The host's unit vectors, in metres on the library's axes.
-    axes: [Vec3; 3],
+    /// Which of the host's coordinates are forward, right and up. Their signs change no distance.
+    axes: [usize; 3],
+    /// Metres in the host's unit.
+    scale: f64,
     fault: Cell<Result>,
 }
 
@@ -189,10 +194,10 @@ impl Frame {
 
     #[inline(always)]
     fn local(&self, [x, y, z]: [f64; 3], argument: &'static str) -> Vec3 {
-        let ([from_x, from_y, from_z], [x_axis, y_axis, z_axis]) = (self.origin, self.axes);
-        let local = x_axis * (x - from_x) as f32 + y_axis * (y - from_y) as f32 + z_axis * (z - from_z) as f32;
-        let near = local.length_squared() <= MAX_LENGTH * MAX_LENGTH;
-        self.require(near, argument, "must be finite and within 1e6 m of the first slot");
-        local
+        let [from_x, from_y, from_z] = self.origin;
+        let apart = Point { x: (x - from_x) * self.scale, y: (y - from_y) * self.scale, z: (z - from_z) * self.scale };
+        self.require(apart.within(MAX_LENGTH.into()), argument, "must be finite and within 1e6 m of the first slot");
+        let (apart, [forward, right, up]) = ([apart.x as f32, apart.y as f32, apart.z as f32, 0.0], self.axes);
+        Vec3::new(apart.at(forward & 3), apart.at(right & 3), apart.at(up & 3))
     }
 }

@@ -5,8 +5,12 @@
 use pulp::Simd;
 
 use super::solver::{Progress, Unit};
+use crate::math::{Vec3, min};
 use crate::memory::SliceExt;
-use crate::simd::{Floats, Least, padded};
+use crate::simd::{Floats, Least, padded, place_of};
+
+/// Units that bid on the same prices, so that their scans can overlap.
+pub(super) const BATCH: usize = 16;
 
 /// The frozen part of a problem. Loops copy it out of the solver, so that it can stay in registers.
 #[derive(Clone, Copy)]
@@ -27,6 +31,14 @@ pub(super) struct Choice {
     pub slot: u32,
     pub best: f32,
     pub second: f32,
+}
+
+/// The fields of a batch's [`Choice`]s.
+#[derive(Default)]
+pub(super) struct Choices {
+    slots: [f32; BATCH],
+    best: [f32; BATCH],
+    second: [f32; BATCH],
 }
 
 /// Runs `$body` for each vector of a unit's `$values`, without the bonus for staying, and each `$item` of `$with`.
@@ -113,19 +125,64 @@ impl<'s, S: Simd> Costs<'s, S> {
         z * z
     }
 
-    /// Whether the unit values any slot below `bound`, not counting the bonus for staying.
+    /// The unit's least value for any slot, not counting the bonus for staying.
     #[inline(always)]
-    pub fn undercuts(&self, unit: &Unit, prices: &[f32], bound: f32) -> bool {
-        let mut least = Floats::splat(self.simd, bound);
+    pub fn least(&self, unit: &Unit, prices: &[f32]) -> f32 {
+        let mut least = Floats::splat(self.simd, f32::INFINITY);
         scan!(self, unit, prices, 0..self.width(), |values, _| { least = least.lesser(values) });
-        least.least() < bound
+        least.least()
     }
 
+    /// Lowers each slot's `slack` to how much more the unit values it than its least.
     #[inline(always)]
-    pub fn choose(&self, unit: &Unit, prices: &[f32]) -> Choice {
-        let mut least = Least::new(self.simd);
-        scan!(self, unit, prices, 0..self.width(), |values, _| { least.see(values) });
-        let ((slot, best), second) = (least.first(), least.second());
+    pub fn tighten(&self, unit: &Unit, prices: &[f32], slack: &mut [f32]) {
+        if let Some(staying) = self.staying(unit, prices) {
+            slack.put(unit.current as usize, min(staying - unit.least, slack.at(unit.current as usize)));
+        }
+        let least = Floats::splat(self.simd, unit.least);
+        scan!(self, unit, prices, S::as_mut_simd_f32s(slack).0, |values, slack| {
+            *slack = (values - least).lesser(Floats(self.simd, *slack)).1;
+        });
+    }
+
+    /// What each of up to [`BATCH`] bidders likes best, not counting the bonus for staying.
+    #[inline(always)]
+    pub fn choose(&self, units: &[Unit], bidders: &[u32], prices: &[f32], choices: &mut Choices) {
+        let simd = self.simd;
+        if self.roles || self.spatial || bidders.len() * (self.width() + 48) < 8 * self.width() {
+            for (row, &index) in bidders.iter().enumerate() {
+                let (unit, mut least) = (&units.at(index as usize), Least::new(simd));
+                scan!(self, unit, prices, 0..self.width(), |values, _| { least.see(values) });
+                choices.slots.put(row, f32::from_bits(least.first().0));
+                choices.best.put(row, least.first().1);
+                choices.second.put(row, least.second());
+            }
+            return;
+        }
+        // With a unit in each lane, the same numbers come out and no lanes need comparing.
+        let (mut from_x, mut from_y) = ([0.0; BATCH], [0.0; BATCH]);
+        for ((&index, x), y) in bidders.iter().zip(&mut from_x).zip(&mut from_y) {
+            Vec3 { x: *x, y: *y, .. } = units.at(index as usize).position;
+        }
+        let mut row = 0;
+        while row < bidders.len() {
+            let (from_x, from_y) = (Floats::load(simd, &from_x, row), Floats::load(simd, &from_y, row));
+            let mut least = Least::by_lane(simd);
+            for ((&x, &y), &price) in self.x.iter().zip(self.y).zip(prices) {
+                let (x, y) = (Floats::splat(simd, x) - from_x, Floats::splat(simd, y) - from_y);
+                least.see(x * x + y * y + Floats::splat(simd, price));
+            }
+            least.place.store(&mut choices.slots, row);
+            least.first.store(&mut choices.best, row);
+            least.second.store(&mut choices.second, row);
+            row += S::F32_LANES;
+        }
+    }
+
+    /// A row of `choices`, with the bonus for staying counted.
+    #[inline(always)]
+    pub fn choice(&self, unit: &Unit, prices: &[f32], choices: &Choices, row: usize) -> Choice {
+        let (slot, best, second) = (place_of(choices.slots.at(row)), choices.best.at(row), choices.second.at(row));
         match self.staying(unit, prices) {
             Some(staying) if slot == unit.current => Choice { slot, best: staying, second },
             Some(staying) if staying <= best => Choice { slot: unit.current, best: staying, second: best },
@@ -141,8 +198,8 @@ impl<'s, S: Simd> Costs<'s, S> {
         &self,
         unit: &Unit,
         prices: &[f32],
-        paths: (&mut [f32], &mut [u32]),
-        step: u32,
+        paths: (&mut [f32], &mut [f32]),
+        step: u16,
         offset: f32,
     ) -> (u32, f32) {
         let (distances, via) = paths;
@@ -150,15 +207,16 @@ impl<'s, S: Simd> Costs<'s, S> {
             && staying + offset < distances.at(unit.current as usize)
         {
             distances.put(unit.current as usize, staying + offset);
-            via.put(unit.current as usize, step);
+            via.put(unit.current as usize, step.into());
         }
         let simd = self.simd;
-        let paths = S::as_mut_simd_f32s(distances).0.iter_mut().zip(S::as_mut_simd_u32s(via).0);
-        let (offset, step, mut least) = (Floats::splat(simd, offset), simd.splat_u32s(step), Least::new(simd));
+        let paths = S::as_mut_simd_f32s(distances).0.iter_mut().zip(S::as_mut_simd_f32s(via).0);
+        let (offset, step, mut least) =
+            (Floats::splat(simd, offset), Floats::splat(simd, step.into()), Least::new(simd));
         scan!(self, unit, prices, paths, |values, (distance, via)| {
             let (new, old) = (values + offset, Floats(simd, *distance));
-            // Steps only rise, so this selects. A plain select becomes a masked store, which is very slow on AMD Zen.
-            *via = simd.max_u32s(*via, simd.select_u32s(new.less(old).1, step, simd.splat_u32s(0)));
+            // Without the addition this compiles to a masked store, which is very slow on AMD Zen.
+            *via = new.less(old).select(step, Floats(simd, *via) + Floats::splat(simd, 0.0)).1;
             *distance = new.lesser(old).1;
             least.see(new.lesser(old));
         });

@@ -10,7 +10,7 @@ use pulp::Simd;
 
 use super::Solver;
 use super::scan::Costs;
-use super::solver::{NONE, Progress, Reached, VACANCY, WAITING, stage};
+use super::solver::{NONE, Progress, Reached, VACANCY, stage};
 use crate::math::{max, min};
 use crate::memory::SliceExt;
 use crate::simd::{Floats, Least, padded};
@@ -27,7 +27,7 @@ impl Solver<'_> {
         self.at.cursor += 1;
         self.start(simd, root);
         let costs = Costs::new(simd, &self.at, [self.x, self.y, self.z, self.fits])?;
-        let unit = self.units.get(root as usize).filter(|unit| unit.slot == WAITING)?;
+        let unit = self.units.get(root as usize)?;
         let (at, prices) = (&mut self.at, self.prices.get(..costs.width())?);
         at.loss = -unit.least - costs.climb(unit);
         (at.next, at.distance) = costs.relax(unit, prices, (self.distances, self.via), 0, -unit.least);
@@ -46,8 +46,8 @@ impl Solver<'_> {
     #[inline(always)]
     fn start<S: Simd>(&mut self, simd: S, root: u32) {
         let distances = S::as_mut_simd_f32s(self.distances.front_mut(padded(self.at.slots as usize))).0;
-        for (distance, via) in distances.iter_mut().zip(S::as_mut_simd_u32s(self.via).0) {
-            (*distance, *via) = (simd.splat_f32s(f32::INFINITY), simd.splat_u32s(0));
+        for (distance, via) in distances.iter_mut().zip(S::as_mut_simd_f32s(self.via).0) {
+            (*distance, *via) = (simd.splat_f32s(f32::INFINITY), simd.splat_f32s(0.0));
         }
         let at = &mut self.at;
         (at.stage, at.root, at.reached, at.loser, at.ceiling) = (stage::SEARCH, root, 0, NONE, f32::INFINITY);
@@ -110,7 +110,7 @@ impl Solver<'_> {
             let without = offset - costs.climb(unit);
             (loser, loss) = (select_unpredictable(without < loss, count, loser), min(without, loss));
             count += 1;
-            let (next, further) = costs.relax(unit, prices, (distances, via), count, offset);
+            let (next, further) = costs.relax(unit, prices, (distances, via), count as u16, offset);
             // Rounding must not make a longer path seem shorter.
             (slot, distance) = (next, max(further, distance));
         };
@@ -135,8 +135,7 @@ impl Solver<'_> {
         // A vacancy can take any free slot, so only damaged state has no such root.
         self.units.get(self.at.root as usize)?;
         let loser = self.reached.front(self.at.reached as usize).get(self.at.loser as usize).copied();
-        let unit = loser.map_or(self.at.root, |loser| self.owners.at(loser.slot as usize));
-        self.units.get_mut(unit as usize)?.slot = NONE;
+
         let (slot, distance) = loser.map_or((NONE, f32::MIN), |loser| (loser.slot, loser.distance));
         self.augment(slot, distance);
         Some(())
@@ -150,7 +149,7 @@ impl Solver<'_> {
             self.prices.put(each.slot as usize, each.price + max(distance - each.distance, 0.0));
         }
         while let Some(&step) = self.via.get(slot as usize) {
-            let before = reached.get(..step as usize).and_then(<[_]>::split_last);
+            let before = reached.get(..step as u16 as usize).and_then(<[_]>::split_last);
             let owner = before.map_or(self.at.root, |(from, _)| self.owners.at(from.slot as usize));
             self.owners.put(slot as usize, owner);
             if let Some(unit) = self.units.get_mut(owner as usize) {

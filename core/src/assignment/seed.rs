@@ -3,12 +3,15 @@
 use pulp::Simd;
 
 use super::Solver;
+use super::solver::stage;
 use crate::math::{Vec3, max, sqrt};
 use crate::memory::SliceExt;
 use crate::simd::Floats;
 
 /// The most rough auctions in a solve.
 pub(super) const MAX_AUCTIONS: u32 = 8;
+/// The fewest units for which rough auctions pay.
+const ROUGH_SIZE: u32 = 160;
 /// Two units in the last place of an `f32`.
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
@@ -37,7 +40,8 @@ impl Covariance {
     /// The symmetric linear map that takes this covariance to `to`'s: its diagonal, and its XY entry.
     ///
     /// It is the optimal transport between two Gaussians (Olkin and Pukelsheim, 1982).
-    #[inline(always)]
+    // Out of line, since `sqrt` is an SSE instruction, which stalls inside an AVX kernel.
+    #[inline(never)]
     fn map_to(&self, to: &Self) -> (Vec3, f32) {
         // Widening both a little gives a line or a point an inverse.
         let scale = 1.0 / (self.spread() + to.spread() + 1e-12);
@@ -66,32 +70,38 @@ impl Solver<'_> {
         let apart = at.unit_centre - at.slot_centre;
         let scale = units.spread() + slots.spread() + apart.length_squared();
         self.at.auctions = 0;
-        let mut range = 0.0;
+        // How far apart the prices lie, and the mean squared distance that units will go.
+        let (mut range, mut typical) = (0.0, 0.0);
         if at.repair != 0 {
             range = self.reprice(simd, Pricing { price: 1.0, slope: at.shift * 2.0, ..Pricing::default() });
             let heaviest = self.worth.front(at.slots as usize).iter().fold(0.0, |most, worth| max(most, worth.abs()));
             // Prices far above any cost would round the costs away.
             self.at.repair = (range <= 16.0 * scale + 2.0 * heaviest).into();
         }
-        if self.at.repair != 0 {
-        } else if 4 * at.units.abs_diff(at.slots) > at.units.max(at.slots) {
+        let fresh = self.at.repair == 0;
+        if fresh && 4 * at.units.abs_diff(at.slots) > at.units.max(at.slots) {
             // With this many to spare, the two shapes say little about who goes where.
             range = self.reprice(simd, Pricing { worth: -1.0, ..Pricing::default() });
-        } else {
+        } else if fresh {
             // At these prices a unit likes best the slot that the map takes to it.
             let (diagonal, xy) = slots.map_to(&units);
             let squares = diagonal - Vec3::new(1.0, 1.0, 1.0);
             range = self.reprice(simd, Pricing { squares, xy: 2.0 * xy, slope: apart * 2.0, ..Pricing::default() });
             // The mean product of a unit's and its slot's offsets from their centres: the scale of what a swap changes.
             let overlap = diagonal.dot(slots.variance) + 2.0 * xy * slots.xy;
+            typical = scale - 2.0 * overlap;
             // Requirements and preferences send units far from where the map would.
-            let coarser = at.roles != 0;
-            self.at.first_step = max(overlap, 1e-4 * scale) * if coarser { 0.16 } else { 0.04 };
-            self.at.auctions = (at.slots | 1).ilog2() / 2 + u32::from(coarser);
+            self.at.next_step = max(overlap, 1e-4 * scale) * if at.roles != 0 { 0.16 } else { 0.04 };
+            if at.units.min(at.slots) >= ROUGH_SIZE && self.at.next_step > 0.0 {
+                self.at.auctions = (at.slots / 4).max(1).ilog2() / 2;
+            }
         }
         self.level_prices(simd);
-        (self.at.rounding, self.at.dearest) = (ROUNDING * max(range, 1e-9), range + 8.0 * scale);
+        (self.at.rounding, self.at.dearest) = (ROUNDING * max(max(range, 2.0 * typical), 1e-9), range + 8.0 * scale);
         self.open_auction(0.0);
+        if !fresh {
+            self.at.stage = stage::KEEP;
+        }
     }
 
     /// Sets the prices of the slots that are not locked, and returns how far apart they lie.

@@ -14,22 +14,24 @@ pub(super) const NONE: u32 = u32::MAX;
 pub(super) const VACANCY: u32 = u32::MAX - 1;
 /// As a unit's slot: it may take none.
 pub(super) const ILLEGAL: u32 = u32::MAX - 2;
-/// As a unit's slot: it has yet to be placed.
-pub(super) const WAITING: u32 = u32::MAX - 3;
 
 /// The stages of a solve, in order.
 pub(super) mod stage {
     pub const IDLE: u32 = 0;
     /// Guess the prices.
     pub const SEED: u32 = 1;
+    /// In a repair, leave content units where they are.
+    pub const KEEP: u32 = 2;
     /// Take bids from the queue.
-    pub const BID: u32 = 2;
-    /// Begin a search for the next waiting unit.
-    pub const PLACE: u32 = 3;
+    pub const BID: u32 = 3;
+    /// Cut the prices of free slots, between rounds of bids.
+    pub const DISCOUNT: u32 = 4;
+    /// Begin a search for the next unit in the queue.
+    pub const PLACE: u32 = 5;
     /// Begin a search for the next slot to leave empty.
-    pub const VACATE: u32 = 4;
+    pub const VACATE: u32 = 6;
     /// Go on with a search.
-    pub const SEARCH: u32 = 5;
+    pub const SEARCH: u32 = 7;
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -39,9 +41,9 @@ pub(super) struct Unit {
     pub role: u32,
     /// The slot that earns it the bonus for staying, or [`NONE`].
     pub current: u32,
-    /// The slot it has so far, [`WAITING`], [`ILLEGAL`], or [`NONE`] once it has lost to other units.
+    /// The slot it took last, [`NONE`] or [`ILLEGAL`]. The slot's owner says whether it still has it.
     pub slot: u32,
-    /// Its least cost plus price when last seen. Searches measure from it, to keep their numbers small.
+    /// About its least value. Searches measure from it, to keep their numbers small. Infinite if it takes no part.
     pub least: f32,
 }
 
@@ -88,9 +90,9 @@ pub(super) struct Progress {
     pub bids: u32,
     /// Vacancies that have yet to bid.
     pub vacancies: u32,
-    /// Rough auctions still to hold, if any prove needed, and the step of the first.
+    /// Rough auctions still to hold, if any prove needed, and the step of the next.
     pub auctions: u32,
-    pub first_step: f32,
+    pub next_step: f32,
     /// What bids add in this auction. Zero makes them exact.
     pub step: f32,
     /// No bid goes higher, since prices far above any cost would round the costs away.
@@ -130,10 +132,19 @@ pub(crate) struct Solver<'a> {
     /// The length of the shortest path found to each slot.
     pub(super) distances: &'a mut [f32],
     /// The last unit on that path: 0 for the root, or 1 more than its slot's entry of `reached`.
-    pub(super) via: &'a mut [u32],
+    pub(super) via: &'a mut [f32],
     pub(super) reached: &'a mut [Reached],
     /// A padded row of slots for each role: minus the bonus for preferred tags, or infinity where forbidden.
     pub(super) fits: &'a mut [f32],
+}
+
+/// The words for each unit and slot in all columns but `fits`.
+const COLUMN_WORDS: usize = (size_of::<Unit>() + size_of::<Reached>()) / 4 + 9;
+
+#[inline(always)]
+fn cut<'a, T: Pod>(rest: &mut &'a mut [u32], count: usize) -> &'a mut [T] {
+    let words = rest.split_off_mut(..count * (size_of::<T>() / 4)).unwrap_or_default();
+    bytemuck::try_cast_slice_mut(words).unwrap_or_default()
 }
 
 impl<'a> Solver<'a> {
@@ -142,28 +153,32 @@ impl<'a> Solver<'a> {
         Self::with_roles(carver, capacity, MAX_ROLES)
     }
 
+    #[inline]
     pub(super) fn with_roles(carver: &mut Carver<'a>, capacity: u32, roles: usize) -> Self {
         let width = padded(capacity.min(MAX_SIZE) as usize);
+        // One cut, because a small solve would notice a dozen.
+        let mut rest: &mut [u32] = carver.take(width * (COLUMN_WORDS + roles));
         Self {
             at: Progress::zeroed(),
-            units: carver.take(width),
-            queue: carver.take(width),
-            x: carver.take(width),
-            y: carver.take(width),
-            z: carver.take(width),
-            worth: carver.take(width),
-            prices: carver.take(width),
-            owners: carver.take(width),
-            distances: carver.take(width),
-            via: carver.take(width),
-            reached: carver.take(width),
-            fits: carver.take(width * roles),
+            units: cut(&mut rest, width),
+            queue: cut(&mut rest, width),
+            x: cut(&mut rest, width),
+            y: cut(&mut rest, width),
+            z: cut(&mut rest, width),
+            worth: cut(&mut rest, width),
+            prices: cut(&mut rest, width),
+            owners: cut(&mut rest, width),
+            distances: cut(&mut rest, width),
+            via: cut(&mut rest, width),
+            reached: cut(&mut rest, width),
+            fits: cut(&mut rest, width * roles),
         }
     }
 
     /// Freezes a problem, dropping any earlier one. Units and slots come ordered by stable id.
     ///
     /// `fit(role, slot)` is the number of the slot's tags that the role prefers, or `None` if it may not take the slot.
+    #[inline]
     pub fn begin(
         &mut self,
         problem: &Problem,
@@ -184,13 +199,13 @@ impl<'a> Solver<'a> {
         }
         for (unit, input) in self.units.iter_mut().zip(units) {
             let current = input.current.map(u32::from).filter(|&slot| slot < slot_count).unwrap_or(NONE);
-            let slot = if input.locked && current != NONE { current } else { WAITING };
+            let slot = if input.locked { current } else { NONE };
             *unit = Unit { position: input.position, role: input.role.into(), current, slot, least: 0.0 };
             unit_count += 1;
         }
         (self.at.slots, self.at.units) = (slot_count, unit_count);
-        let (count, width, roles) = (self.at.slots as usize, self.width(), problem.roles.clamp(1, MAX_ROLES));
-        let (mut placeable, mut plain) = (0u64, true);
+        let (count, width, roles) = (self.at.slots as usize, self.width(), problem.roles.min(MAX_ROLES));
+        let (mut placeable, mut plain) = (u64::from(roles == 0 && count > 0), true);
         for role in 0..roles {
             let (row, mut legal) = (self.fits.get_mut(role * width..).unwrap_or_default().front_mut(width), false);
             row.iter_mut().skip(count).for_each(|cell| *cell = f32::INFINITY);
@@ -212,7 +227,7 @@ impl<'a> Solver<'a> {
         for (((owner, distance), via), _) in
             self.owners.iter_mut().zip(&mut *self.distances).zip(&mut *self.via).zip(0..width)
         {
-            (*owner, *distance, *via) = (NONE, 0.0, 0);
+            (*owner, *distance, *via) = (NONE, 0.0, 0.0);
         }
         for slot in count..width {
             self.x.put(slot, f32::INFINITY);
@@ -231,17 +246,16 @@ impl<'a> Solver<'a> {
         for ((index, unit), queued) in (0..self.at.units).zip(&mut *self.units).zip(&mut *self.queue) {
             (unit.position, *queued) = (unit.position + shift, index);
             let lock = unit.slot as usize;
-            if placeable.checked_shr(unit.role).unwrap_or(0) & 1 == 0 {
-                unit.slot = ILLEGAL;
-            } else if unit.slot == WAITING {
+            let legal = placeable.checked_shr(unit.role).unwrap_or(0) & 1 == 1;
+            if legal && unit.slot == NONE {
                 continue;
-            } else if self.fits.at(unit.role as usize * width + lock) == f32::INFINITY {
+            }
+            unit.least = f32::INFINITY;
+            if !legal || self.at.roles != 0 && self.fits.at(unit.role as usize * width + lock) == f32::INFINITY {
                 unit.slot = ILLEGAL;
             } else if self.owners.at(lock) == NONE {
                 self.owners.put(lock, index);
                 self.prices.put(lock, f32::INFINITY);
-            } else {
-                unit.slot = NONE;
             }
         }
     }
@@ -257,10 +271,9 @@ impl<'a> Solver<'a> {
     }
 
     /// Where a unit goes. Read it as soon as the solve finishes: an idle solver is not saved.
-    #[inline]
+    #[inline(always)]
     pub fn outcome(&self, unit: usize) -> Outcome {
         match self.units.front(self.at.units as usize).get(unit).map_or(NONE, |unit| unit.slot) {
-            // The owner is checked so that not even damaged words put two units in a slot.
             slot if slot < self.at.slots && self.owners.at(slot as usize) as usize == unit => {
                 Outcome::Slot(slot as u16)
             }
@@ -270,7 +283,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The price to give a slot in a later repair. Read it as soon as the solve finishes.
-    #[inline]
+    #[inline(always)]
     pub fn price(&self, slot: usize) -> f32 {
         let vacant = self.owners.at(slot) == VACANCY;
         let price = if vacant { self.at.vacancy_level - self.worth.at(slot) } else { self.prices.at(slot) };

@@ -4,7 +4,7 @@ use pulp::{Simd, WithSimd};
 
 use super::Solver;
 use super::solver::NONE;
-use crate::math::sqrt;
+use crate::math::max;
 use crate::memory::SliceExt;
 use crate::simd::{Backend, Floats};
 
@@ -28,7 +28,7 @@ impl WithSimd for Spacing<'_, '_> {
                 let squared = x * x + y * y + z * z;
                 nearest = nearest.min(splat(0.0).less(squared).select(squared, splat(f32::INFINITY)));
             }
-            sum += sqrt(nearest.least());
+            sum += nearest.sqrt().least();
         }
         if sum.is_finite() { sum / solver.at.slots.max(1) as f32 } else { 1.0 }
     }
@@ -42,7 +42,7 @@ impl Solver<'_> {
         let held = self.units.front(self.at.units as usize).iter().any(|unit| unit.current != NONE);
         if weighted || held || self.at.roles != 0 {
             let spacing = backend.run(Spacing(self));
-            let area = crate::math::max(spacing * spacing, 1e-12);
+            let area = max(spacing * spacing, 1e-12);
             self.at.stay *= area;
             self.worth.iter_mut().chain(&mut *self.fits).for_each(|bonus| *bonus *= area);
         }

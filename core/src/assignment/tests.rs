@@ -15,6 +15,14 @@ struct Case {
     fits: Vec<Vec<Option<u8>>>,
 }
 
+/// Large enough for rough auctions.
+const LARGE: usize = 220;
+
+/// The most units and slots in a seed's case.
+fn size(seed: u64) -> usize {
+    [16, 16, 30, 40, 40, 90, LARGE][seed as usize % 7]
+}
+
 fn solver(capacity: u32) -> Solver<'static> {
     Carver::leak(|carver| Solver::new(carver, capacity))
 }
@@ -59,14 +67,17 @@ impl Case {
             };
             (0..count).map(|_| point()).collect()
         };
-        let slots = rng.usize(..=most);
-        let units = [slots, (slots + rng.usize(..5)).saturating_sub(2).min(most), rng.usize(..=most)][rng.usize(..3)];
+        let slots = rng.usize(if most == LARGE { 180 } else { 0 }..=most);
+        let units =
+            [slots, (slots + rng.usize(..5 + slots / 4)).saturating_sub(2 + slots / 8).min(most), rng.usize(..=most)]
+                [rng.usize(..3)];
         let mut case = Self::plain(cloud(rng, units), cloud(rng, slots));
         let [weights, masks, likes, holds, locks, far] = [(); 6].map(|()| rng.u32(..3) == 0);
         let roles = rng.usize(1..5);
         case.problem = Problem { roles, in_formation: !far && rng.bool(), repair: rng.bool(), ..case.problem };
         case.problem.bonuses.stay = [0.0, 0.25, 1.0][rng.usize(..3)];
-        let mut fit = || (!masks || rng.bool()).then(|| if likes { rng.u8(..3) } else { 0 });
+        let legal_share = [0.5, 0.2][rng.usize(..2)];
+        let mut fit = || (!masks || rng.f32() < legal_share).then(|| if likes { rng.u8(..3) } else { 0 });
         case.fits = (0..roles).map(|_| (0..slots).map(|_| fit()).collect()).collect();
         let prices = [0.0, 3.0, 100.0, 1e30, f32::NAN][rng.usize(..5)];
         for slot in &mut case.slots {
@@ -185,31 +196,45 @@ fn brute_force(costs: &[Vec<Option<f64>>]) -> (usize, f64) {
     ranked.max_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1))).unwrap()
 }
 
-/// Least-cost flow by Bellman and Ford, which needs no prices.
-fn least_cost_flow(costs: &[Vec<Option<f64>>]) -> (usize, f64) {
-    let slots = costs.first().map_or(0, Vec::len);
-    let (mut held, mut total) = (vec![None::<usize>; costs.len()], 0.0);
-    loop {
-        let mut paths = vec![(f64::INFINITY, 0); slots];
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (unit, row) in costs.iter().enumerate() {
-                let start = held[unit].map_or(0.0, |slot| paths[slot].0 - row[slot].unwrap());
-                for (path, cost) in paths.iter_mut().zip(row) {
-                    if let Some(cost) = cost.filter(|cost| start + cost < path.0 - 1e-9) {
-                        (*path, changed) = ((start + cost, unit), true);
-                    }
+/// The textbook Hungarian method in doubles, on a square matrix in which a forbidden pair is merely very dear.
+fn hungarian(costs: &[Vec<Option<f64>>]) -> (usize, f64) {
+    let size = costs.len().max(costs.first().map_or(0, Vec::len));
+    let legal = |unit: usize, slot: usize| *costs.get(unit)?.get(slot)?;
+    let (mut unit_duals, mut slot_duals) = (vec![0.0; size], vec![0.0; size + 1]);
+    let mut owners = vec![usize::MAX; size + 1];
+    for root in 0..size {
+        let (mut slack, mut from, mut seen) = (vec![f64::INFINITY; size], vec![0; size], vec![false; size + 1]);
+        let mut at = size;
+        owners[at] = root;
+        while owners[at] != usize::MAX {
+            seen[at] = true;
+            let (unit, mut nearest) = (owners[at], (f64::INFINITY, 0));
+            for slot in (0..size).filter(|&slot| !seen[slot]) {
+                let reduced = legal(unit, slot).unwrap_or(1e6) - unit_duals[unit] - slot_duals[slot];
+                if reduced < slack[slot] {
+                    (slack[slot], from[slot]) = (reduced, at);
+                }
+                if slack[slot] < nearest.0 {
+                    nearest = (slack[slot], slot);
                 }
             }
+            for slot in 0..=size {
+                if seen[slot] {
+                    unit_duals[owners[slot]] += nearest.0;
+                    slot_duals[slot] -= nearest.0;
+                } else {
+                    slack[slot] -= nearest.0;
+                }
+            }
+            at = nearest.1;
         }
-        let free = (0..slots).filter(|&slot| paths[slot].0.is_finite() && !held.contains(&Some(slot)));
-        let mut next = free.min_by(|&a, &b| paths[a].0.total_cmp(&paths[b].0));
-        let Some(end) = next else { return (held.iter().flatten().count(), total) };
-        total += paths[end].0;
-        while let Some(slot) = next {
-            next = held[paths[slot].1].replace(slot);
+        while at != size {
+            owners[at] = owners[from[at]];
+            at = from[at];
         }
     }
+    let placed: Vec<f64> = (0..size).filter_map(|slot| legal(owners[slot], slot)).collect();
+    (placed.len(), placed.iter().sum())
 }
 
 fn grid(count: usize, files: usize) -> impl Iterator<Item = Vec3> + Clone {
@@ -226,27 +251,27 @@ fn small_cases_cost_what_brute_force_finds() {
 }
 
 #[test]
-fn larger_cases_and_their_repairs_cost_what_least_cost_flow_finds() {
-    let solver = &mut solver(90);
-    for seed in 0..500 {
-        let mut case = Case::random(seed, if seed % 2 == 0 { 36 } else { 90 });
-        case.check(&case.solve(solver).0, least_cost_flow, &format!("seed {seed}"));
+fn larger_cases_and_their_repairs_cost_what_the_hungarian_method_finds() {
+    let solver = &mut solver(LARGE as u32);
+    for seed in 0..300 {
+        let mut case = Case::random(seed, size(seed));
+        case.check(&case.solve(solver).0, hungarian, &format!("seed {seed}"));
         case.adopt(solver);
         case.units.pop();
-        case.check(&case.solve(solver).0, least_cost_flow, &format!("repair of seed {seed}"));
+        case.check(&case.solve(solver).0, hungarian, &format!("repair of seed {seed}"));
     }
 }
 
 #[test]
 fn neither_width_nor_slicing_nor_saving_changes_a_bit() {
-    let [whole, sliced, larger] = &mut [solver(70), solver(70), solver(200)];
+    let [whole, sliced, larger] = &mut [LARGE as u32, LARGE as u32, 1000].map(solver);
     for seed in 0..150 {
-        let case = Case::random(seed, 70);
+        let case = Case::random(seed, size(seed));
         let (_, work) = case.solve(whole);
         case.begin(sliced);
-        let (mut rng, mut sliced_work) = (Rng::with_seed(seed), 0);
+        let mut rng = Rng::with_seed(seed);
         while !sliced.is_idle() {
-            let mut image = vec![0; 1 << 14];
+            let mut image = vec![0; 1 << 16];
             sliced.save(&mut ImageWriter { buffer: &mut image, written: 0 });
             Case::random(seed + 1, 70).begin(sliced);
             sliced.load(&mut ImageReader(&image));
@@ -256,9 +281,12 @@ fn neither_width_nor_slicing_nor_saving_changes_a_bit() {
             sliced.advance(Backend::new(Vectors::Portable), &mut left);
             larger.advance(native(), &mut left_of_larger);
             assert!(left == left_of_larger && sliced.words().eq(larger.words()), "seed {seed}");
-            sliced_work += given - left;
+            // Processors differ in the bits of a NaN.
+            let (at, count) = (sliced.at, case.units.len());
+            let floats =
+                [&*sliced.prices, sliced.distances, &[at.distance, at.loss, at.ceiling, at.vacancy_level]].concat();
+            assert!(!floats.into_iter().chain(sliced.units[..count].iter().map(|unit| unit.least)).any(f32::is_nan));
         }
-        assert!(sliced_work <= work, "seed {seed}");
         assert_eq!(case.answer(sliced), case.answer(whole), "seed {seed}");
         assert_eq!(case.answer(larger), case.answer(whole), "seed {seed}");
     }
@@ -266,12 +294,13 @@ fn neither_width_nor_slicing_nor_saving_changes_a_bit() {
 
 #[test]
 fn damaged_words_are_refused_or_finish_with_one_unit_a_slot() {
-    let (solver, mut rng) = (&mut solver(48), Rng::with_seed(1));
+    let (solver, mut rng) = (&mut solver(LARGE as u32), Rng::with_seed(1));
     let mut refused = 0;
-    for seed in 0..3000 {
-        let case = Case::random(seed, 48);
+    for seed in 0..1000 {
+        let case = Case::random(seed, size(seed));
+        let (_, work) = case.solve(solver);
         case.begin(solver);
-        solver.advance(native(), &mut rng.u64(..12_000));
+        solver.advance(native(), &mut rng.u64(..=work));
         let mut words: Vec<u32> = solver.words().collect();
         for _ in 0..rng.usize(1..20).min(words.len()) {
             let at = rng.usize(..words.len());
@@ -281,8 +310,8 @@ fn damaged_words_are_refused_or_finish_with_one_unit_a_slot() {
             refused += 1;
             continue;
         }
-        assert!(solver.advance(native(), &mut 10_000_000), "seed {seed}");
-        let mut slots: Vec<_> = (0..48).filter_map(|unit| slot_of(solver.outcome(unit))).collect();
+        assert!(solver.advance(native(), &mut 100_000_000), "seed {seed}");
+        let mut slots: Vec<_> = (0..LARGE).filter_map(|unit| slot_of(solver.outcome(unit))).collect();
         slots.sort_unstable();
         assert!(slots.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}");
     }
@@ -321,6 +350,32 @@ fn among_equal_optima_units_stay() {
         case.units.iter_mut().zip(held.clone()).for_each(|(unit, slot)| unit.current = Some(slot));
         assert!(case.solve(&mut solver(60)).0.into_iter().eq(held.map(Outcome::Slot)));
     }
+}
+
+#[test]
+fn ties_do_not_make_the_work_cubic() {
+    let (solver, point) = (&mut solver(512), vec![Vec3::UP; 512]);
+    let (square, line): (Vec<_>, Vec<_>) = (grid(512, 23).collect(), grid(512, 1).collect());
+    let across: Vec<_> = grid(512, 512).collect();
+    for (units, slots) in [(&point, &point), (&point, &square), (&square, &point), (&line, &across), (&line, &square)] {
+        let (outcomes, work) = Case::plain(units.clone(), slots.clone()).solve(solver);
+        assert!(outcomes.into_iter().all(|outcome| slot_of(outcome).is_some()));
+        assert!(work < 30 * 512 * 512, "{work}");
+    }
+}
+
+#[test]
+fn a_slice_overruns_its_budget_by_little_and_a_repair_takes_a_fraction() {
+    let (solver, mut rng) = (&mut solver(400), Rng::with_seed(1));
+    let crowd: Vec<_> = (0..400).map(|_| Vec3::new(rng.f32(), rng.f32(), 0.0) * 40.0).collect();
+    let mut case = Case::plain(crowd, grid(400, 20));
+    let (_, work) = case.solve(solver);
+    case.begin(solver);
+    let slices = (1..).find(|_| solver.advance(native(), &mut 20_000)).unwrap();
+    assert!((work / 25_000..=work / 20_000 + 1).contains(&slices), "{slices} slices for {work}");
+    case.adopt(solver);
+    case.units.pop();
+    assert!(case.solve(solver).1 < work / 5);
 }
 
 #[test]
