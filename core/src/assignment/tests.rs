@@ -4,8 +4,11 @@ use std::{format, vec};
 use fastrand::Rng;
 
 use super::*;
+use crate::math::{Converter, Point, Space};
 use crate::memory::{Carver, Image, ImageReader, ImageWriter};
 use crate::simd::{Backend, Vectors};
+
+type Costs = [Vec<Option<f64>>];
 
 #[derive(Clone, Debug)]
 struct Case {
@@ -150,7 +153,7 @@ impl Case {
     }
 
     /// Checks the outcomes against an oracle that gives the most units placed and their least total cost.
-    fn check(&self, outcomes: &[Outcome], oracle: fn(&[Vec<Option<f64>>]) -> (usize, f64), name: &str) {
+    fn check(&self, outcomes: &[Outcome], oracle: fn(&Costs) -> (usize, f64), name: &str) {
         let costs = self.costs();
         let mut taken = vec![false; self.slots.len()];
         let (mut placed, mut total) = (0, 0.0);
@@ -181,7 +184,7 @@ fn slot_of(outcome: Outcome) -> Option<usize> {
 }
 
 /// Tries every set of slots.
-fn brute_force(costs: &[Vec<Option<f64>>]) -> (usize, f64) {
+fn brute_force(costs: &Costs) -> (usize, f64) {
     let mut best = vec![f64::INFINITY; 1 << costs.first().map_or(0, Vec::len)];
     best[0] = 0.0;
     for row in costs {
@@ -197,7 +200,7 @@ fn brute_force(costs: &[Vec<Option<f64>>]) -> (usize, f64) {
 }
 
 /// The textbook Hungarian method in doubles, on a square matrix in which a forbidden pair is merely very dear.
-fn hungarian(costs: &[Vec<Option<f64>>]) -> (usize, f64) {
+fn hungarian(costs: &Costs) -> (usize, f64) {
     let size = costs.len().max(costs.first().map_or(0, Vec::len));
     let legal = |unit: usize, slot: usize| *costs.get(unit)?.get(slot)?;
     let (mut unit_duals, mut slot_duals) = (vec![0.0; size], vec![0.0; size + 1]);
@@ -376,6 +379,42 @@ fn a_slice_overruns_its_budget_by_little_and_a_repair_takes_a_fraction() {
     case.adopt(solver);
     case.units.pop();
     assert!(case.solve(solver).1 < work / 5);
+}
+
+#[test]
+fn the_plain_function_is_optimal_and_alike_in_every_space() {
+    for seed in 0..200 {
+        let mut case = Case::random(seed, 9);
+        case.problem.repair = false;
+        let fits: Vec<u8> = case.fits.concat().iter().map(|fit| fit.unwrap_or(AssignOptions::FORBIDDEN)).collect();
+        let mut scratch = vec![7; assign_scratch_size(9, 9, 4).unwrap()];
+        let [z_up, godot, unreal] = [Space::Z_UP, Space::GODOT, Space::UNREAL].map(|space| {
+            let host = |at| Converter::new(space).unwrap().point_out(Point { x: 1e6, y: 0.0, z: 0.0 } + at);
+            let Problem { bonuses, in_formation, .. } = case.problem;
+            let options = AssignOptions {
+                space,
+                spacing: space.units_per_metre,
+                bonuses,
+                fits: &fits,
+                in_formation,
+                repair: false,
+            };
+            let units = case.units.iter().map(|&UnitInput { position, role, current, locked }| AssignUnit {
+                position: host(position),
+                role: role.into(),
+                current: current.map(u32::from),
+                locked,
+            });
+            let slots = case
+                .slots
+                .iter()
+                .map(|slot| AssignSlot { weight: slot.weight, ..AssignSlot::new(host(slot.position)) });
+            assign(&options, units, slots, &mut scratch).unwrap().outcomes().collect::<Vec<_>>()
+        });
+        case.check(&z_up, brute_force, &format!("seed {seed}"));
+        case.check(&unreal, brute_force, &format!("seed {seed} in centimetres"));
+        assert_eq!(z_up, godot, "seed {seed}");
+    }
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
 
+/// Inside a SIMD kernel use `Floats::sqrt`: on x86 this is an SSE instruction, which stalls among AVX ones.
 #[inline(always)]
 pub(crate) fn sqrt(value: f32) -> f32 {
     libm::sqrtf(value)
