@@ -25,6 +25,7 @@ mod steering;
 mod step;
 mod tags;
 mod teams;
+mod wire;
 mod world;
 
 pub use assignment::{
