@@ -39,8 +39,19 @@
 // The contents of the control register: MXCSR on x86, FPCR on AArch64. WebAssembly has none.
 typedef struct FloatMode FloatMode;
 
+// A world: everything that the library knows. It lives in the block given to `maniple_world_init`.
+typedef struct ManipleWorld ManipleWorld;
+
 // `MANIPLE_OK` or a `MANIPLE_ERROR_*` code. Treat a code that you do not know as an error.
 typedef uint32_t ManipleResult;
+
+// Why a call failed. Calls without a world take an optional pointer to one, and write it only when they fail.
+typedef struct ManipleError {
+    // What the call returned.
+    ManipleResult code;
+    // "argument: cause", in English, ending with a zero byte. The wording may change between releases.
+    char message[252];
+} ManipleError;
 
 // A `MANIPLE_AXIS_*` value: one of the host's axes, with a sign.
 typedef uint32_t ManipleAxis;
@@ -136,24 +147,907 @@ typedef struct ManipleColumnOut {
     size_t stride;
 } ManipleColumnOut;
 
-// Why a call failed. Calls without a world take an optional pointer to one, and write it only when they fail.
-typedef struct ManipleError {
-    // What the call returned.
-    ManipleResult code;
-    // "argument: cause", in English, ending with a zero byte. The wording may change between releases.
-    char message[252];
-} ManipleError;
+// A `MANIPLE_MOVE_*` value: where a member is to go.
+typedef uint32_t ManipleMovePolicy;
+
+// A `MANIPLE_DRIVER_*` value: whether the host's driver should apply a member's intent.
+typedef uint32_t ManipleDriverPolicy;
+
+// A role: the slot tags that a unit requires and prefers.
+typedef struct ManipleRole {
+    // Zero is null.
+    uint64_t bits;
+} ManipleRole;
+
+// What a body is like.
+typedef struct ManipleBodySettings {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // 0.4 m by default.
+    float radius;
+    // No intent is faster. 5 m/s by default.
+    float top_speed;
+    // How fast the host can change its velocity, which sets how early it brakes. Above zero; 12 m/s/s by default.
+    float acceleration;
+    // What modifiers start from.
+    ManipleMovePolicy move_policy;
+    // What modifiers start from.
+    ManipleDriverPolicy driver_policy;
+    // Any number, such as an entity id or a pointer. Events carry it.
+    uint64_t host_value;
+    // The slots that it requires and prefers as a unit; null for any.
+    struct ManipleRole role;
+} ManipleBodySettings;
+
+// A body: one of the host's actors. It may be a unit or a follower, a leader, and a team agent.
+typedef struct ManipleBody {
+    // Zero is null. The low 32 bits are an index, below the pool's capacity, that no other live body has.
+    uint64_t bits;
+} ManipleBody;
+
+// A registered dotted name, such as `Faction.Guard`. Tags are numbered from 1 as they are registered; zero is none.
+typedef uint16_t ManipleTag;
+
+// Where the library believes a body to be.
+typedef struct ManipleBodyMotion {
+    // Its last valid position.
+    double position[3];
+    // The level unit vector that it faces along, as given or derived; zero if that is not known yet.
+    float facing[3];
+    // Its velocity, as given or derived.
+    float velocity[3];
+} ManipleBodyMotion;
+
+// Where many bodies are, as columns of the host's arrays.
+typedef struct ManiplePositions {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows of each column.
+    uint32_t count;
+    // `ManipleBody`.
+    struct ManipleColumn bodies;
+    // Their positions.
+    struct ManipleVectors positions;
+    // Optional: the way each faces, of any length. Without it, or where it is zero, a body faces the way it moves.
+    struct ManipleVectors facings;
+    // Optional: without it, each velocity is derived from the last position.
+    struct ManipleVectors velocities;
+} ManiplePositions;
+
+// The rows of a batch that were skipped. The others were applied.
+typedef struct ManipleSkippedRows {
+    // How many; zero if all was well.
+    uint32_t count;
+    // The index of the first. `maniple_last_error` says what was wrong with it.
+    uint32_t first;
+} ManipleSkippedRows;
+
+// The size of each of a world's pools. A feature whose capacities are zero takes no memory. A call that finds a pool
+// full names the field to raise.
+typedef struct ManipleCapacities {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Bodies of every kind. At most 16,777,216.
+    uint32_t bodies;
+    // Bodies that are in squads.
+    uint32_t units;
+    // Squads.
+    uint32_t squads;
+    // The most members in one group, and the most slots in one formation. At most 4,096.
+    uint32_t group_size;
+    // Formation definitions, with one for each squad that has a private layout.
+    uint32_t formations;
+    // The slots of all those definitions.
+    uint32_t formation_slots;
+    // The bytes of all formations' ids, names, descriptions and icons.
+    uint32_t formation_text_bytes;
+    // The entries of all squads' lists of available formations.
+    uint32_t listed_formations;
+    // The slots of each squad's current formation, summed over squads.
+    uint32_t squad_slots;
+    // Roles. At most 65,535.
+    uint32_t roles;
+    // Tags, with their implied parents. At most 65,535, with those of shapes, for which room is added.
+    uint32_t tags;
+    // The bytes of all tags' full names.
+    uint32_t tag_name_bytes;
+    // Distinct sets of tags in use. At most 65,535.
+    uint32_t tag_sets;
+    // Tag queries.
+    uint32_t queries;
+    // The modifiers of all sets.
+    uint32_t modifiers;
+    // Bindings of modifier sets: this many to squads, as many to leaders' followers, and as many to bodies.
+    uint32_t modifier_bindings;
+    // Obstacles: this many for squads, and as many for followers.
+    uint32_t obstacles;
+    // Navigation requests that one step may make. Zero leaves navigation out, with its memory for each slot.
+    uint32_t navigation_requests;
+    // Bodies that have team or hostile-to tags. Zero leaves out their memory for each body.
+    uint32_t agents;
+    // Teams that have info or stacks. At most 65,535.
+    uint32_t teams;
+    // The bytes of all teams' public and private info.
+    uint32_t team_info_bytes;
+    // The counted tags of all teams.
+    uint32_t team_stacks;
+    // Events that wait to be drained.
+    uint32_t events;
+    // The most jobs that a step is split into. At most 64; zero counts as one.
+    uint32_t jobs;
+} ManipleCapacities;
+
+// A `MANIPLE_MEASURE_*` value: what to count in each pool.
+typedef uint32_t ManipleMeasure;
+
+// A `MANIPLE_PHASE_*` value: what the host's driver should do for a body now.
+typedef uint32_t ManipleDriverPhase;
+
+// A driver that has to activate or release.
+typedef struct ManipleDriverChange {
+    // The body.
+    struct ManipleBody body;
+    // Its host value.
+    uint64_t host_value;
+    // `MANIPLE_PHASE_ACTIVATE` or `MANIPLE_PHASE_RELEASE`.
+    ManipleDriverPhase phase;
+    // Zero.
+    uint32_t reserved;
+} ManipleDriverChange;
+
+// A `MANIPLE_EVENT_*` value. Each names the fields of `ManipleEvent` that it fills. Ignore kinds that you do not know.
+typedef uint32_t ManipleEventKind;
+
+// A squad.
+typedef struct ManipleSquad {
+    // Zero is null.
+    uint64_t bits;
+} ManipleSquad;
+
+// A formation's definition.
+typedef struct ManipleFormation {
+    // Zero is null.
+    uint64_t bits;
+} ManipleFormation;
+
+// Something that happened in a call or a step. Fields that its kind does not name are null or zero.
+typedef struct ManipleEvent {
+    // What happened.
+    ManipleEventKind kind;
+    // A number whose meaning depends on the kind.
+    uint32_t value;
+    // The body that it happened to, which may be gone by now.
+    struct ManipleBody body;
+    // A second body, such as a leader.
+    struct ManipleBody other;
+    // The squad that it happened to or in.
+    struct ManipleSquad squad;
+    // The formation concerned.
+    struct ManipleFormation formation;
+    // The host value of `body`, or of `squad` when there is no body.
+    uint64_t host_value;
+} ManipleEvent;
+
+// A `MANIPLE_DIRECTION_*` value: which way a formation's slots face.
+typedef uint32_t ManipleDirection;
+
+// A tag query.
+typedef struct ManipleQuery {
+    // Zero is null.
+    uint64_t bits;
+} ManipleQuery;
+
+// Everything about a formation but its slots. The world copies it all.
+typedef struct ManipleFormationDesc {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Which way its slots face.
+    ManipleDirection direction;
+    // The fewest units with which it is selectable.
+    uint32_t min_units;
+    // The most units with which it is selectable; zero for no limit.
+    uint32_t max_units;
+    // It is selectable only for squads whose tags match. A null query passes every squad.
+    struct ManipleQuery condition;
+    // Its stable identity: not empty, unique in the world, and compared byte for byte.
+    const char *id;
+    // Optional: for the host to show. Never used as identity.
+    const char *display_name;
+    // Optional: for the host to show.
+    const char *description;
+    // Optional: the host's name for an icon.
+    const char *icon;
+    // What the formation as a whole is for. Squads select by them.
+    const ManipleTag *traits;
+    // How many those are.
+    size_t trait_count;
+} ManipleFormationDesc;
+
+// One place in a formation.
+typedef struct ManipleSlot {
+    // Its identity within the formation. Any number; never an index.
+    uint32_t id;
+    // Heavier slots are filled first. From -10,000 to 10,000; only differences count.
+    float weight;
+    // Forward, right and up from the pivot.
+    float offset[3];
+    // Yaw to the right, pitch up and roll to the right. Used with `MANIPLE_DIRECTION_PER_SLOT`.
+    float rotation[3];
+    // What roles require or prefer.
+    const ManipleTag *tags;
+    // How many those are.
+    size_t tag_count;
+} ManipleSlot;
+
+// A `MANIPLE_SHAPE_*` value: the pattern that a shape lays its slots out in.
+typedef uint32_t ManipleShapeKind;
+
+// A recipe for slots. Zero in any field after `spacing` means its default, and a kind ignores what it has no use for.
+typedef struct ManipleShape {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The pattern.
+    ManipleShapeKind kind;
+    // How many slots, from 1 to 4,096.
+    uint32_t count;
+    // The least distance between two slots.
+    float spacing;
+    // How many slots stand abreast in a line, column or box. It wins over `ranks`.
+    uint32_t files;
+    // The most ranks in a line, column, box, hollow square, ring or fan.
+    uint32_t ranks;
+    // The distance between ranks as a multiple of `spacing`, from 1 (the default) to 10.
+    float rank_gap;
+    // In radians, from 0.1 to pi: between the arms of a wedge or vee (90 degrees), or across a fan (120 degrees).
+    float angle;
+    // Picks one scatter among many.
+    uint32_t seed;
+} ManipleShape;
+
+// A `MANIPLE_TEXT_*` value: one of a formation's strings.
+typedef uint32_t ManipleFormationText;
+
+// How a group's members are steered.
+typedef struct ManipleSteering {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Boolean: members avoid each other, their leader and the group's obstacles. On by default.
+    uint32_t give_way;
+    // Boolean: height counts in arriving and giving way. Off by default: members walk, and the ground sets their height.
+    uint32_t flying;
+    // A member this near a standing slot stops, and sets off again at twice the distance. 0.05 m by default.
+    float arrive_distance;
+    // The distance at which a unit's response ratio is 1. 8 m by default. Followers have their own.
+    float catch_up_distance;
+    // Seconds without progress after which a member needs a path. 1.5 by default.
+    float stall_seconds;
+    // An intent is flagged as changed when its location has moved this far. 0.5 m by default.
+    float changed_distance;
+    // Or when its velocity differs by this much. 0.25 m/s by default.
+    float changed_speed;
+    // Or when its facing has turned by this many radians. 0.1 by default.
+    float changed_angle;
+} ManipleSteering;
+
+// Members that move together and give way to each other. Set exactly one field, and leave the other null.
+typedef struct ManipleGroup {
+    // This squad's units.
+    struct ManipleSquad squad;
+    // This body's followers.
+    struct ManipleBody leader;
+} ManipleGroup;
+
+// Something that a group gives way to and that does not give way itself, such as a player.
+typedef struct ManipleObstacle {
+    // Its centre.
+    double position[3];
+    // Its velocity.
+    float velocity[3];
+    // Its radius.
+    float radius;
+} ManipleObstacle;
+
+// `MANIPLE_INTENT_*` bits. Ignore those that you do not know.
+typedef uint32_t ManipleIntentFlags;
+
+// How a member should move, as of the last step.
+typedef struct ManipleIntent {
+    // Where it should be.
+    double location[3];
+    // The velocity that takes it there without overshooting or touching the others.
+    float velocity[3];
+    // The length of that velocity.
+    float speed;
+    // The unit vector that it should face along in its slot.
+    float facing[3];
+    // The velocity of its slot.
+    float prediction[3];
+    // 0 in its slot, rising to 1 at the catch-up distance.
+    float response;
+    // Whether it is valid, and more.
+    ManipleIntentFlags flags;
+    // With `MANIPLE_INTENT_HAS_SLOT`: a unit's slot id, or a follower's slot number.
+    uint32_t slot;
+    // After modifiers.
+    ManipleMovePolicy move_policy;
+    // After modifiers.
+    ManipleDriverPolicy driver_policy;
+    // Zero.
+    uint32_t reserved;
+    // The tags that modifiers added, then zeros.
+    ManipleTag tags[8];
+    // The tags of a unit's slot. They are the world's, and last until the next call that may change it.
+    const ManipleTag *slot_tags;
+    // How many those are.
+    size_t slot_tag_count;
+} ManipleIntent;
+
+// One output vector x, y, z in each row of the host's array. The bytes between vectors are never touched.
+typedef struct ManipleVectorsOut {
+    // The first row's x, at any alignment. Null leaves an optional column out.
+    void *data;
+    // Bytes from one row to the next. Zero means that the vectors are packed.
+    uint32_t stride;
+    // The components' type.
+    ManipleScalar scalar;
+} ManipleVectorsOut;
+
+// Which bodies' intents to read, and the columns of the host's arrays to write them to. Every output is optional, and
+// is the field of `ManipleIntent` that has its name.
+typedef struct ManipleIntents {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows of each column.
+    uint32_t count;
+    // Input: `ManipleBody`.
+    struct ManipleColumn bodies;
+    // `ManipleIntentFlags`.
+    struct ManipleColumnOut flags;
+    // Positions.
+    struct ManipleVectorsOut locations;
+    // Lengths a second.
+    struct ManipleVectorsOut velocities;
+    // Unit vectors.
+    struct ManipleVectorsOut facings;
+    // Lengths a second.
+    struct ManipleVectorsOut predictions;
+    // `float`.
+    struct ManipleColumnOut speeds;
+    // `float`.
+    struct ManipleColumnOut responses;
+    // `uint32_t`.
+    struct ManipleColumnOut slots;
+    // `ManipleMovePolicy`.
+    struct ManipleColumnOut move_policies;
+    // `ManipleDriverPolicy`.
+    struct ManipleColumnOut driver_policies;
+    // `ManipleTag[8]`.
+    struct ManipleColumnOut tags;
+} ManipleIntents;
+
+// A `MANIPLE_SOURCE_*` value: whose tags a modifier's condition tests.
+typedef uint32_t ManipleTagSource;
+
+// `MANIPLE_EDIT_*` bits: which of a modifier's fields count.
+typedef uint32_t ManipleEdits;
+
+// One edit of a member's `ManipleDraft`. A zeroed one changes nothing.
+typedef struct ManipleModifier {
+    // The modifier applies when this query matches; a null query always does.
+    struct ManipleQuery condition;
+    // Any number, by which the callback tells modifiers apart.
+    uint64_t callback_value;
+    // Whose tags the condition tests.
+    ManipleTagSource source;
+    // Which edits it makes, besides those of tags.
+    ManipleEdits edits;
+    // Where the member is to go.
+    ManipleMovePolicy move_policy;
+    // Whether its driver runs.
+    ManipleDriverPolicy driver_policy;
+    // From 0 to 1,000.
+    float speed_multiplier;
+    // The speed to travel at.
+    float speed_override;
+    // The velocity to take for the slot's own.
+    float prediction[3];
+    // Must be zero.
+    uint32_t reserved;
+    // Tags to add, as far as the intent has room. Unused places are zero.
+    ManipleTag add_tags[8];
+    // Tags to remove first, with those under them. Unused places are zero.
+    ManipleTag remove_tags[8];
+} ManipleModifier;
+
+// What a modifier set is bound to. Set exactly one field. A group's sets run before a body's.
+typedef struct ManipleModifierTarget {
+    // This squad's units.
+    struct ManipleSquad squad;
+    // This body's followers.
+    struct ManipleBody leader;
+    // This body, in whichever group it is.
+    struct ManipleBody body;
+} ManipleModifierTarget;
+
+// An ordered set of intent modifiers.
+typedef struct ManipleModifierSet {
+    // Zero is null.
+    uint64_t bits;
+} ManipleModifierSet;
+
+// One of a squad's available formations.
+typedef struct ManipleAvailableFormation {
+    // The formation.
+    struct ManipleFormation formation;
+    // Boolean: it is enabled, and its range of units and its condition hold now.
+    uint32_t selectable;
+    // Zero.
+    uint32_t reserved;
+} ManipleAvailableFormation;
+
+// `MANIPLE_SIDE_*` bits: where in its shape a slot lies. In a formation they are tags, such as `Slot.Front`.
+typedef uint32_t ManipleSides;
+
+// One slot of a shape.
+typedef struct ManipleShapeSlot {
+    // From 1 to the count, so a shape that grows keeps the ids it had.
+    uint32_t id;
+    // At least 1. It rises toward the front.
+    float weight;
+    // Forward, right and up from the pivot, which is the mean of all slots.
+    float offset[3];
+    // Yaw to the right, pitch up and roll to the right.
+    float rotation[3];
+    // Where in the shape it lies.
+    ManipleSides sides;
+} ManipleShapeSlot;
+
+// A position and a rotation in the host's space: a squad's pivot, or a slot in the world.
+typedef struct ManiplePose {
+    // Where it is.
+    double position[3];
+    // The way it faces, of any length. Zero means the space's forward axis.
+    float forward[3];
+    // Where its top points, of any length. Zero means the space's up axis.
+    float up[3];
+} ManiplePose;
+
+// Slots to place in the world, and the columns of the host's arrays to write their poses to.
+typedef struct ManiplePlacement {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows of each column.
+    uint32_t count;
+    // The host's axes and unit.
+    struct ManipleSpace space;
+    // Scales offsets forward, right and up. 1 by default.
+    float spread[3];
+    // Boolean: only the pivot's yaw counts. On by default.
+    uint32_t upright;
+    // The formation's origin.
+    const struct ManiplePose *pivot;
+    // Each slot's offset: forward, right and up.
+    struct ManipleVectors offsets;
+    // Optional: each slot's yaw, pitch and roll. Without it, all face as the pivot does.
+    struct ManipleVectors rotations;
+    // Optional output: where each slot is.
+    struct ManipleVectorsOut positions;
+    // Optional output: the unit vector that each faces along.
+    struct ManipleVectorsOut forwards;
+    // Optional output: the unit vector that the top of each points along.
+    struct ManipleVectorsOut ups;
+} ManiplePlacement;
+
+// A `MANIPLE_OCCUPANCY_*` value.
+typedef uint32_t ManipleOccupancy;
+
+// Which of a squad's slots to list. Each field that is zero passes all.
+typedef struct ManipleSlotQuery {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Whether they are held.
+    ManipleOccupancy occupancy;
+    // Only slots that this role may take.
+    struct ManipleRole role;
+    // Only slots whose tags match.
+    struct ManipleQuery tags;
+    // What `distance` is measured from.
+    double position[3];
+    // Only slots within this distance of `position`.
+    double distance;
+} ManipleSlotQuery;
+
+// A `MANIPLE_SLOT_*` value: what the navmesh made of a slot.
+typedef uint32_t ManipleSlotStatus;
+
+// A copy of one of a squad's slots: its definition, as in `ManipleSlot`, and its present state.
+typedef struct ManipleSlotView {
+    // Where it is in the world and which way it faces, with spread and the navigation offset applied.
+    struct ManiplePose pose;
+    // The unit that holds it, or null.
+    struct ManipleBody occupant;
+    // Forward, right and up from its defined place to where it is.
+    float navigation_offset[3];
+    // How that offset came about.
+    ManipleSlotStatus status;
+    // As defined.
+    uint32_t id;
+    // As defined.
+    float weight;
+    // As defined.
+    float offset[3];
+    // As defined.
+    float rotation[3];
+    // Its tags. They are the world's, and last until the next call that may change it.
+    const ManipleTag *tags;
+    // How many those are.
+    size_t tag_count;
+} ManipleSlotView;
+
+// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its squad.
+typedef uint32_t ManipleSeat;
+
+// A unit's place in its squad. All is zero for a body that is in none.
+typedef struct ManipleUnitInfo {
+    // Its squad.
+    struct ManipleSquad squad;
+    // Its role, or null.
+    struct ManipleRole role;
+    // Whether it holds a slot.
+    ManipleSeat seat;
+    // With `MANIPLE_SEAT_SLOT`: the slot's id.
+    uint32_t slot;
+    // Boolean: it is locked there.
+    uint32_t locked;
+    // Zero.
+    uint32_t reserved;
+} ManipleUnitInfo;
+
+// The terms of the cost of one unit in one slot, as squared lengths. Assignment makes the sum of the totals least.
+typedef struct ManipleScore {
+    // Boolean: the unit's role allows the slot. If not, the rest is zero.
+    uint32_t allowed;
+    // The squared distance less the three bonuses.
+    float total;
+    // From the unit to the slot, after the units were moved as a whole onto the formation.
+    float distance_squared;
+    // The bonus for the slot's weight.
+    float weight;
+    // The bonus for the slot's preferred tags.
+    float preferred;
+    // The bonus for keeping the slot.
+    float stay;
+} ManipleScore;
 
 // A `MANIPLE_SPACE_*` value: an engine's axes and unit.
 typedef uint32_t ManipleSpacePreset;
 
+// A squad's settings.
+typedef struct ManipleSquadSettings {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Scales slot offsets forward, right and up. From 0 to 1,000; 1 by default.
+    float spread[3];
+    // Boolean: only the pivot's yaw counts. On by default; turn it off for aircraft and ships.
+    uint32_t upright;
+    // Boolean: the squad is destroyed when its last unit leaves. Off by default.
+    uint32_t disband_when_empty;
+    // Assignment's bonus for each unit of a slot's weight. Bonuses are multiples of the slot spacing, from 0 to 1,000,
+    // and are squared in the cost. 3 by default.
+    float weight_bonus;
+    // The bonus for each slot tag that a unit's role prefers. 2 by default.
+    float preferred_bonus;
+    // The bonus for keeping one's slot. 0.25 by default.
+    float stay_bonus;
+    // A turn of at least this many radians reassigns slots instead of swinging round. 120 degrees by default; zero is off.
+    float about_face_angle;
+    // How long such a heading must last. Until then the formation keeps its old one. 0.25 by default.
+    float about_face_seconds;
+    // How long a march waits for a member before it reports it and goes on. 10 by default.
+    float straggler_seconds;
+    // The host's number for the player who may request formations; zero for nobody.
+    uint64_t owner;
+    // Any number. The squad's own events carry it.
+    uint64_t host_value;
+} ManipleSquadSettings;
 
+// A new squad.
+typedef struct ManipleSquadDesc {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The length of `formations`. At most 256.
+    uint32_t formation_count;
+    // The length of `units`.
+    uint32_t unit_count;
+    // The length of `tags`.
+    uint32_t tag_count;
+    // Where its formation stands.
+    struct ManiplePose pivot;
+    // Its available formations. The first selectable one becomes current.
+    const struct ManipleFormation *formations;
+    // Its units, which leave the squads that they were in.
+    const struct ManipleBody *units;
+    // Its tags, which formations' conditions and modifiers test.
+    const ManipleTag *tags;
+    // Optional: its settings.
+    const struct ManipleSquadSettings *settings;
+} ManipleSquadDesc;
+
+// A squad's present state.
+typedef struct ManipleSquadInfo {
+    // Its pivot. While a sharp turn has yet to last, the slots still have the rotation before it.
+    struct ManiplePose pivot;
+    // Its current formation, or null. Once it has one it is ready, and its slots can be read.
+    struct ManipleFormation formation;
+    // Rises whenever the set of slots changes.
+    uint32_t layout_version;
+    // How many units it has.
+    uint32_t units;
+    // How many slots it has.
+    uint32_t slots;
+    // Boolean: steps give its units intents.
+    uint32_t active;
+    // Boolean: an assignment is waiting or unfinished.
+    uint32_t assigning;
+    // Zero.
+    uint32_t reserved;
+} ManipleSquadInfo;
+
+// What a callback modifier may read. It and all that it points to last for the call only.
+typedef struct ManipleModifierContext {
+    // The modifier's `callback_value`.
+    uint64_t value;
+    // The member.
+    struct ManipleBody body;
+    // Its host value.
+    uint64_t host_value;
+    // Its group.
+    struct ManipleGroup group;
+    // Its role, or null.
+    struct ManipleRole role;
+    // How far it is from its slot.
+    float distance;
+    // Zero.
+    uint32_t reserved;
+    // The step's `user`.
+    void *user;
+    // Its slot, or null if it has none. A follower's has its slot number as the id.
+    const struct ManipleSlotView *slot;
+    // Its own tags.
+    const ManipleTag *tags;
+    // How many those are.
+    size_t tag_count;
+    // Its squad's tags, or its leader's.
+    const ManipleTag *group_tags;
+    // How many those are.
+    size_t group_tag_count;
+} ManipleModifierContext;
+
+// The part of an intent that modifiers may edit. An unknown value, or a number that is not finite, is ignored.
+typedef struct ManipleDraft {
+    // Where the member is to go.
+    ManipleMovePolicy move_policy;
+    // Whether its driver runs.
+    ManipleDriverPolicy driver_policy;
+    // Below 1 it scales the speed. Above 1 it raises the speed limit, up to the member's top speed.
+    float speed_multiplier;
+    // The speed to travel at instead, up to the top speed; negative for none. The member still brakes for its slot.
+    float speed_override;
+    // The slot's own velocity, which the member matches.
+    float prediction[3];
+    // Tags for the host to read. Unused places are zero.
+    ManipleTag tags[8];
+} ManipleDraft;
+
+// The host's part of a callback modifier. It runs on the thread that runs the member's job, in that thread's own
+// floating-point mode. It must return normally, and any call that it makes on the world fails.
+typedef void (*ManipleModifierCallback)(const struct ManipleModifierContext *context, struct ManipleDraft *draft);
+
+// One step.
+typedef struct ManipleStepDesc {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The time to advance. Zero is a pause, which changes nothing; a very long step is clamped.
+    float seconds;
+    // Optional: called for callback modifiers. Without it, they make only their data edits.
+    ManipleModifierCallback callback;
+    // Optional: passed on to the callback.
+    void *user;
+} ManipleStepDesc;
+
+// What a world is made with. None of it can change afterwards.
+typedef struct ManipleWorldDesc {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // When `capacities` is null, there is room for this many bodies, as `maniple_capacities_defaults` gives.
+    uint32_t bodies;
+    // The host's axes and unit.
+    struct ManipleSpace space;
+    // Boolean: it mirrors an authority instead of being one.
+    uint32_t replica;
+    // Boolean: use plain code instead of the processor's vector instructions. Results do not depend on it.
+    uint32_t portable;
+    // Optional: the size of each pool.
+    const struct ManipleCapacities *capacities;
+    // Optional: the parent of the tags that shapes put on slots. Null means "Slot"; empty leaves shapes untagged.
+    const char *slot_tag_root;
+} ManipleWorldDesc;
+
+// What a world was made with.
+typedef struct ManipleWorldInfo {
+    // The host's axes and unit.
+    struct ManipleSpace space;
+    // Boolean: it mirrors an authority.
+    uint32_t replica;
+} ManipleWorldInfo;
+
+// The settings of a world that can change.
+typedef struct ManipleWorldSettings {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The operations that a step may spend on assignment; at least 1.
+    uint32_t assignment_budget;
+    // A longer step is clamped to this many seconds. From 0.001 to 10; 0.25 by default.
+    float longest_step;
+} ManipleWorldSettings;
+
+
+
+// What it has room for.
+#define MANIPLE_MEASURE_CAPACITY 0
+
+// What is in use now.
+#define MANIPLE_MEASURE_USAGE 1
+
+// The most that was ever in use. For `group_size`, the largest group or formation now.
+#define MANIPLE_MEASURE_PEAK 2
 
 // `float`.
 #define MANIPLE_SCALAR_F32 0
 
 // `double`.
 #define MANIPLE_SCALAR_F64 1
+
+// Nothing.
+#define MANIPLE_PHASE_IDLE 0
+
+// Take control of the body, or decline to, and say which with `maniple_driver_answer`.
+#define MANIPLE_PHASE_ACTIVATE 1
+
+// Apply the intent.
+#define MANIPLE_PHASE_APPLY 2
+
+// Give control back. It is reported once for each accepted activation.
+#define MANIPLE_PHASE_RELEASE 3
+
+// The queue was full, and `value` events were lost. It comes after those that fitted.
+#define MANIPLE_EVENT_OVERFLOW 1
+
+// A row of a position batch was skipped, so `body` has no intent until it gets a valid position.
+#define MANIPLE_EVENT_BAD_POSITION 2
+
+// `squad` switched to `formation`.
+#define MANIPLE_EVENT_FORMATION_CHANGED 10
+
+// The slots of `formation` in `squad` can be read and assigned. `value` is the layout version.
+#define MANIPLE_EVENT_FORMATION_READY 11
+
+// `body` took the slot with the id `value` in `squad`.
+#define MANIPLE_EVENT_SLOT_ASSIGNED 12
+
+// `body` left the slot with the id `value` in `squad`.
+#define MANIPLE_EVENT_SLOT_LOST 13
+
+// `squad` lost its last unit and was destroyed.
+#define MANIPLE_EVENT_DISBANDED 14
+
+// `squad` reached the end of its path and formed there.
+#define MANIPLE_EVENT_ARRIVED 15
+
+// `squad` stopped because its path is blocked.
+#define MANIPLE_EVENT_BLOCKED 16
+
+// `squad` gave up waiting for `body`.
+#define MANIPLE_EVENT_STRAGGLER 17
+
+// The team tags of `body` changed.
+#define MANIPLE_EVENT_TEAM_TAGS_CHANGED 40
+
+// The hostile-to tags of `body` changed.
+#define MANIPLE_EVENT_HOSTILE_TAGS_CHANGED 41
+
+// Attitudes to and from `body` may have changed; without a body, any may have. It follows the two kinds above.
+#define MANIPLE_EVENT_ATTITUDE_CHANGED 42
+
+// A team's info changed. The low 16 bits of `value` are the team's tag, and the high 16 the visibility.
+#define MANIPLE_EVENT_TEAM_INFO_CHANGED 43
+
+// A team's count of a tag changed. The low 16 bits of `value` are the team's tag, and the high 16 the counted tag.
+#define MANIPLE_EVENT_TEAM_STACK_CHANGED 44
+
+// Shared for a list of slots, and a shape's own choice for a shape.
+#define MANIPLE_DIRECTION_AUTOMATIC 0
+
+// The formation has a direction: all slots face as the pivot does.
+#define MANIPLE_DIRECTION_SHARED 1
+
+// Each slot adds its own rotation to the pivot's.
+#define MANIPLE_DIRECTION_PER_SLOT 2
+
+// Its id, which is empty for a squad's private layout.
+#define MANIPLE_TEXT_ID 0
+
+// Its display name.
+#define MANIPLE_TEXT_DISPLAY_NAME 1
+
+// Its description.
+#define MANIPLE_TEXT_DESCRIPTION 2
+
+// Its icon.
+#define MANIPLE_TEXT_ICON 3
+
+// To its slot.
+#define MANIPLE_MOVE_TO_SLOT 0
+
+// Nowhere: it stands, and the others go round it.
+#define MANIPLE_MOVE_HOLD 1
+
+// Wherever the host takes it. It keeps its slot, and the group does not wait for it.
+#define MANIPLE_MOVE_FREE 2
+
+// Apply it.
+#define MANIPLE_DRIVER_ACTIVE 0
+
+// Release the driver. The member keeps its slot, and the group does not wait for it.
+#define MANIPLE_DRIVER_SUSPENDED 1
+
+// The body has an intent: it is in an active group, has a valid position, and has been stepped. Otherwise all is zero.
+#define MANIPLE_INTENT_VALID 1
+
+// The velocity is not zero.
+#define MANIPLE_INTENT_SHOULD_MOVE 2
+
+// It differs from the last intent so flagged by more than the group's tolerances, or in anything discrete.
+#define MANIPLE_INTENT_CHANGED 4
+
+// The member is cut off or making no progress, so the host's pathfinder should bring it to the location.
+#define MANIPLE_INTENT_NEEDS_PATH 8
+
+// The member holds a slot.
+#define MANIPLE_INTENT_HAS_SLOT 16
+
+// The member's own.
+#define MANIPLE_SOURCE_BODY 0
+
+// Its slot's.
+#define MANIPLE_SOURCE_SLOT 1
+
+// Its squad's, or its leader's.
+#define MANIPLE_SOURCE_GROUP 2
+
+// The traits of its squad's formation.
+#define MANIPLE_SOURCE_FORMATION 3
+
+// The draft's, as earlier modifiers left them.
+#define MANIPLE_SOURCE_INTENT 4
+
+// `move_policy` replaces the draft's.
+#define MANIPLE_EDIT_MOVE_POLICY 1
+
+// `driver_policy` replaces the draft's.
+#define MANIPLE_EDIT_DRIVER_POLICY 2
+
+// `speed_multiplier` multiplies the draft's.
+#define MANIPLE_EDIT_SPEED_MULTIPLIER 4
+
+// `speed_override` replaces the draft's.
+#define MANIPLE_EDIT_SPEED_OVERRIDE 8
+
+// `prediction` replaces the draft's.
+#define MANIPLE_EDIT_PREDICTION 16
+
+// After the other edits, the step's callback is called with `callback_value`.
+#define MANIPLE_EDIT_CALLBACK 32
 
 // The call succeeded.
 #define MANIPLE_OK 0
@@ -201,6 +1095,105 @@ typedef uint32_t ManipleSpacePreset;
 // finished. The call did not wait.
 #define MANIPLE_ERROR_BUSY 100
 
+// Side by side, in one rank unless `ranks` or `files` says otherwise.
+#define MANIPLE_SHAPE_LINE 0
+
+// One behind another, in one file unless `ranks` or `files` says otherwise.
+#define MANIPLE_SHAPE_COLUMN 1
+
+// Ranks and files, as near to square as the count allows unless `ranks` or `files` says otherwise.
+#define MANIPLE_SHAPE_BOX 2
+
+// A tip in front, and two arms that trail from it.
+#define MANIPLE_SHAPE_WEDGE 3
+
+// A tip at the back, and two arms that open forward.
+#define MANIPLE_SHAPE_VEE 4
+
+// A diagonal that trails to the left.
+#define MANIPLE_SHAPE_ECHELON_LEFT 5
+
+// A diagonal that trails to the right.
+#define MANIPLE_SHAPE_ECHELON_RIGHT 6
+
+// Ranks that widen to the middle and narrow again.
+#define MANIPLE_SHAPE_DIAMOND 7
+
+// The four sides of a square, facing outward.
+#define MANIPLE_SHAPE_HOLLOW_SQUARE 8
+
+// A circle, facing outward.
+#define MANIPLE_SHAPE_RING 9
+
+// An arc that bulges forward, facing outward.
+#define MANIPLE_SHAPE_FAN 10
+
+// A loose round cluster, which `seed` picks.
+#define MANIPLE_SHAPE_SCATTER 11
+
+// A filled wedge: ranks of one, two, three and so on.
+#define MANIPLE_SHAPE_TRIANGLE 12
+
+// In the front half.
+#define MANIPLE_SIDE_FRONT 1
+
+// In the back half.
+#define MANIPLE_SIDE_BACK 2
+
+// In the left half.
+#define MANIPLE_SIDE_LEFT 4
+
+// In the right half.
+#define MANIPLE_SIDE_RIGHT 8
+
+// Near the line between left and right.
+#define MANIPLE_SIDE_CENTER 16
+
+// Not on the rim.
+#define MANIPLE_SIDE_INNER 32
+
+// On the rim.
+#define MANIPLE_SIDE_OUTER 64
+
+// Navigation is off, or the host sets the offsets.
+#define MANIPLE_SLOT_UNPROJECTED 0
+
+// The host has not answered yet.
+#define MANIPLE_SLOT_PENDING 1
+
+// It is on the mesh, at or near its own place.
+#define MANIPLE_SLOT_PROJECTED 2
+
+// It was moved toward the pivot to reach the mesh.
+#define MANIPLE_SLOT_FALLBACK 3
+
+// No place was found. Its occupant keeps station at the nearest good point.
+#define MANIPLE_SLOT_FAILED 4
+
+// Any slot.
+#define MANIPLE_OCCUPANCY_ANY 0
+
+// Only slots that a unit holds.
+#define MANIPLE_OCCUPANCY_OCCUPIED 1
+
+// Only slots that none holds.
+#define MANIPLE_OCCUPANCY_FREE 2
+
+// It is in no squad.
+#define MANIPLE_SEAT_NO_SQUAD 0
+
+// It holds a slot.
+#define MANIPLE_SEAT_SLOT 1
+
+// It has yet to be assigned, and moves with the pivot meanwhile.
+#define MANIPLE_SEAT_PENDING 2
+
+// Its role allows none of the slots.
+#define MANIPLE_SEAT_NO_LEGAL_SLOT 3
+
+// Every slot that it may take went to another unit.
+#define MANIPLE_SEAT_NO_FREE_SLOT 4
+
 // +X.
 #define MANIPLE_AXIS_POSITIVE_X 0
 
@@ -238,6 +1231,12 @@ extern "C" {
 // The version of the linked library, in the form of `MANIPLE_VERSION`. It serves any header that is no newer.
 uint32_t maniple_version(void);
 
+// Copies out why the world's latest failed call failed; code `MANIPLE_OK` and an empty message if none has.
+//
+// It works while the world is busy, and explains a `world` that is itself invalid. When calls fail on several threads
+// at once, it gives any one of their errors or an earlier one.
+ManipleResult maniple_last_error(const struct ManipleWorld *world, struct ManipleError *error);
+
 // Fills `size` bytes at `desc` with an empty problem in `space`, with the default bonuses.
 ManipleResult maniple_assign_desc_defaults(struct ManipleAssignDesc *desc, size_t size, struct ManipleSpace space);
 
@@ -257,8 +1256,554 @@ ManipleResult maniple_assign(const struct ManipleAssignDesc *desc,
                              struct ManipleColumnOut prices,
                              struct ManipleError *error);
 
+// A person on foot.
+ManipleResult maniple_body_settings_defaults(struct ManipleBodySettings *settings, size_t size, float units_per_metre);
+
+// Makes a body at `position`. `settings` is optional. Errors: `MANIPLE_ERROR_FULL`.
+//
+ManipleResult maniple_body_create(struct ManipleWorld *world,
+                                  const double position[3],
+                                  const struct ManipleBodySettings *settings,
+                                  struct ManipleBody *body);
+
+// Destroys a body, and every part that it plays. Its driver gets no release.
+ManipleResult maniple_body_destroy(struct ManipleWorld *world, struct ManipleBody body);
+
+// Gives, as a boolean, whether the handle refers to a live body. A stale handle is no error here.
+ManipleResult maniple_body_exists(const struct ManipleWorld *world, struct ManipleBody body, uint32_t *exists);
+
+// Reads a body's settings.
+ManipleResult maniple_body_get_settings(const struct ManipleWorld *world,
+                                        struct ManipleBody body,
+                                        struct ManipleBodySettings *settings,
+                                        size_t size);
+
+// Changes a body's settings. A new role reassigns its squad.
+//
+// Errors, for a new role: `MANIPLE_ERROR_NOT_AUTHORITY`, and `MANIPLE_ERROR_LIMIT_EXCEEDED` if its squad would have
+// too many different roles.
+ManipleResult maniple_body_set_settings(struct ManipleWorld *world,
+                                        struct ManipleBody body,
+                                        const struct ManipleBodySettings *settings);
+
+// Lists a body's own tags, which modifiers test.
+ManipleResult maniple_body_get_tags(const struct ManipleWorld *world,
+                                    struct ManipleBody body,
+                                    ManipleTag *tags,
+                                    size_t capacity,
+                                    size_t *count);
+
+// Replaces a body's own tags. Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED` for more than 256.
+ManipleResult maniple_body_set_tags(struct ManipleWorld *world,
+                                    struct ManipleBody body,
+                                    const ManipleTag *tags,
+                                    size_t count);
+
+// Reads a body's position, facing and velocity. Errors: `MANIPLE_ERROR_FULL` in a world that has no room for movement.
+ManipleResult maniple_body_get_motion(const struct ManipleWorld *world,
+                                      struct ManipleBody body,
+                                      struct ManipleBodyMotion *motion,
+                                      size_t size);
+
+// Tells the library where one body is. `facing` and `velocity` are optional, as in `ManiplePositions`.
+//
+ManipleResult maniple_body_set_position(struct ManipleWorld *world,
+                                        struct ManipleBody body,
+                                        const double position[3],
+                                        const float facing[3],
+                                        const float velocity[3]);
+
+// An empty batch.
+ManipleResult maniple_positions_defaults(struct ManiplePositions *positions, size_t size, float units_per_metre);
+
+// Tells the library where many bodies are. `skipped` is optional.
+//
+// A row with a stale handle or a number that is not finite does not fail the call. It is skipped and raises
+// `MANIPLE_EVENT_BAD_POSITION`, and its body has no intent until it gets a good one. Its group carries on.
+ManipleResult maniple_bodies_set_positions(struct ManipleWorld *world,
+                                           const struct ManiplePositions *positions,
+                                           struct ManipleSkippedRows *skipped);
+
+// Room for `bodies` bodies with every feature, in groups of four or more on average.
+ManipleResult maniple_capacities_defaults(struct ManipleCapacities *capacities, size_t size, uint32_t bodies);
+
+// Reads one measure of each of a world's pools.
+ManipleResult maniple_world_get_capacities(const struct ManipleWorld *world,
+                                           ManipleMeasure measure,
+                                           struct ManipleCapacities *capacities,
+                                           size_t size);
+
+// Gives what one body's driver should do now. This takes a release, so that it is reported once.
+ManipleResult maniple_driver_next_phase(struct ManipleWorld *world, struct ManipleBody body, ManipleDriverPhase *phase);
+
+// Writes up to `capacity` drivers that have to activate or release, in body order, and sets `count` to how many.
+//
+// Each release that is written is taken. An activation is written again until it is answered.
+ManipleResult maniple_drivers_drain(struct ManipleWorld *world,
+                                    struct ManipleDriverChange *changes,
+                                    size_t element_size,
+                                    size_t capacity,
+                                    size_t *count);
+
+// Answers `MANIPLE_PHASE_ACTIVATE` with the boolean `accept`. A rejected driver is not asked again until its intent has
+// lapsed and returned. Errors: `MANIPLE_ERROR_INVALID_STATE` in any other phase.
+ManipleResult maniple_driver_answer(struct ManipleWorld *world, struct ManipleBody body, uint32_t accept);
+
+// Takes up to `capacity` waiting events, oldest first, and sets `count` to how many. The rest stay.
+ManipleResult maniple_events_drain(struct ManipleWorld *world,
+                                   struct ManipleEvent *events,
+                                   size_t element_size,
+                                   size_t capacity,
+                                   size_t *count);
+
+// A formation that every squad may select. Its id is left to set.
+ManipleResult maniple_formation_desc_defaults(struct ManipleFormationDesc *desc, size_t size, float units_per_metre);
+
+// Registers a formation with a list of slots, in any order.
+//
+// Errors: `MANIPLE_ERROR_CONFLICT` for a repeated id, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
+ManipleResult maniple_formation_create(struct ManipleWorld *world,
+                                       const struct ManipleFormationDesc *desc,
+                                       const struct ManipleSlot *slots,
+                                       size_t element_size,
+                                       size_t count,
+                                       struct ManipleFormation *formation);
+
+// Registers a formation with the slots of a shape. Errors: as `maniple_formation_create`.
+ManipleResult maniple_formation_create_from_shape(struct ManipleWorld *world,
+                                                  const struct ManipleFormationDesc *desc,
+                                                  const struct ManipleShape *shape,
+                                                  struct ManipleFormation *formation);
+
+// Destroys a formation. Errors: `MANIPLE_ERROR_INVALID_STATE` if a squad lists it, or it is a private layout.
+ManipleResult maniple_formation_destroy(struct ManipleWorld *world, struct ManipleFormation formation);
+
+// Gives the formation with this id. Errors: `MANIPLE_ERROR_NOT_FOUND`.
+ManipleResult maniple_formation_find(const struct ManipleWorld *world,
+                                     const char *id,
+                                     struct ManipleFormation *formation);
+
+// Reads a formation's definition. Its strings come out null: read them with `maniple_formation_get_text`. Its traits
+// are the world's, and last until the next call that may change it.
+ManipleResult maniple_formation_get(const struct ManipleWorld *world,
+                                    struct ManipleFormation formation,
+                                    struct ManipleFormationDesc *desc,
+                                    size_t size);
+
+// Lists the bytes of one of a formation's strings. `count` includes the terminator.
+ManipleResult maniple_formation_get_text(const struct ManipleWorld *world,
+                                         struct ManipleFormation formation,
+                                         ManipleFormationText which,
+                                         char *buffer,
+                                         size_t capacity,
+                                         size_t *count);
+
+// Lists a formation's slots in order of id. Their tags are the world's, and last until the next call that may change it.
+ManipleResult maniple_formation_get_slots(const struct ManipleWorld *world,
+                                          struct ManipleFormation formation,
+                                          struct ManipleSlot *slots,
+                                          size_t element_size,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Replaces a formation's slots, in every squad that uses it. Units keep the slot ids that survive.
+//
+// Errors: as `maniple_formation_create`, and `MANIPLE_ERROR_INVALID_STATE` for a private layout.
+ManipleResult maniple_formation_set_slots(struct ManipleWorld *world,
+                                          struct ManipleFormation formation,
+                                          const struct ManipleSlot *slots,
+                                          size_t element_size,
+                                          size_t count);
+
+// As `maniple_formation_set_slots`, with the slots of a shape.
+ManipleResult maniple_formation_set_shape(struct ManipleWorld *world,
+                                          struct ManipleFormation formation,
+                                          const struct ManipleShape *shape);
+
+// Registers a role. Its units take only slots that have all the `required` tags, and like each `preferred` one.
+//
+// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED` for more than 256 tags in a list.
+ManipleResult maniple_role_create(struct ManipleWorld *world,
+                                  const ManipleTag *required,
+                                  size_t required_count,
+                                  const ManipleTag *preferred,
+                                  size_t preferred_count,
+                                  struct ManipleRole *role);
+
+// Destroys a role. Errors: `MANIPLE_ERROR_INVALID_STATE` while a body has it.
+ManipleResult maniple_role_destroy(struct ManipleWorld *world, struct ManipleRole role);
+
+// The steering that a new group has.
+ManipleResult maniple_steering_defaults(struct ManipleSteering *steering, size_t size, float units_per_metre);
+
+// Reads how a group is steered.
+ManipleResult maniple_group_get_steering(const struct ManipleWorld *world,
+                                         struct ManipleGroup group,
+                                         struct ManipleSteering *steering,
+                                         size_t size);
+
+// Changes how a group is steered. A leader's followers may be set up before it has any. Errors: `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_group_set_steering(struct ManipleWorld *world,
+                                         struct ManipleGroup group,
+                                         const struct ManipleSteering *steering);
+
+// Replaces the obstacles that a group gives way to. They stay as given until the next call.
+//
+// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED` for more than 256.
+ManipleResult maniple_group_set_obstacles(struct ManipleWorld *world,
+                                          struct ManipleGroup group,
+                                          const struct ManipleObstacle *obstacles,
+                                          size_t element_size,
+                                          size_t count);
+
+// Reads all of one body's intent. A body that has none is no error, but gives zeros.
+ManipleResult maniple_intent_get(const struct ManipleWorld *world,
+                                 struct ManipleBody body,
+                                 struct ManipleIntent *intent,
+                                 size_t size);
+
+// An empty batch.
+ManipleResult maniple_intents_defaults(struct ManipleIntents *intents, size_t size, float units_per_metre);
+
+// Reads many bodies' intents. A row whose body has none, or is gone, gets zeros and does not fail the call.
+ManipleResult maniple_intents_read(const struct ManipleWorld *world, const struct ManipleIntents *intents);
+
+// Makes a set of 1 to 64 modifiers, which run in order.
+//
+// With a null `inline_target` the set is shared: any number of targets can bind it, and it lasts until it is destroyed.
+// Otherwise it is bound to that target at once, and is destroyed when its last binding is released.
+// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
+ManipleResult maniple_modifiers_create(struct ManipleWorld *world,
+                                       const struct ManipleModifier *modifiers,
+                                       size_t element_size,
+                                       size_t count,
+                                       const struct ManipleModifierTarget *inline_target,
+                                       struct ManipleModifierSet *set);
+
+// Destroys a set. Errors: `MANIPLE_ERROR_INVALID_STATE` while it is bound.
+ManipleResult maniple_modifiers_destroy(struct ManipleWorld *world, struct ManipleModifierSet set);
+
+// Applies a set to `target` in every step, after those bound earlier, until it is released or the target goes.
+//
+// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED` if the target has 64 sets.
+ManipleResult maniple_modifiers_bind(struct ManipleWorld *world,
+                                     const struct ManipleModifierTarget *target,
+                                     struct ManipleModifierSet set);
+
+// Undoes one binding of a set to `target`. Errors: `MANIPLE_ERROR_NOT_FOUND` if there is none.
+ManipleResult maniple_modifiers_release(struct ManipleWorld *world,
+                                        const struct ManipleModifierTarget *target,
+                                        struct ManipleModifierSet set);
+
+// Gives the bytes that `maniple_rollback_save` needs now. It is never more than the world's size.
+ManipleResult maniple_rollback_size(const struct ManipleWorld *world, size_t *bytes);
+
+// Copies the live state into the `capacity` bytes at `buffer`, at any alignment. The optional `bytes` gets how many it
+// used.
+//
+// The copy is for this build and these capacities only; a saved game needs a snapshot. It leaves out the tag
+// dictionary, which only grows, and waiting events. Errors: `MANIPLE_ERROR_BUFFER_TOO_SMALL`.
+ManipleResult maniple_rollback_save(const struct ManipleWorld *world, void *buffer, size_t capacity, size_t *bytes);
+
+// Returns to a copy that `maniple_rollback_save` made. Waiting events are dropped, and later handles are void.
+//
+// For speed only the copy's layout and length are checked: bytes that were changed give a nonsensical world, though
+// never a memory fault. Errors: `MANIPLE_ERROR_INCOMPATIBLE`, `MANIPLE_ERROR_CORRUPT` if it is truncated.
+ManipleResult maniple_rollback_restore(struct ManipleWorld *world, const void *copy, size_t bytes);
+
+// Appends to a squad's available formations.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_CONFLICT` if one would be listed twice,
+// `MANIPLE_ERROR_INVALID_STATE` for a private layout, `MANIPLE_ERROR_LIMIT_EXCEEDED` past 256.
+ManipleResult maniple_squad_add_formations(struct ManipleWorld *world,
+                                           struct ManipleSquad squad,
+                                           const struct ManipleFormation *formations,
+                                           size_t count);
+
+// Lists a squad's available formations in order. A private layout comes first.
+ManipleResult maniple_squad_get_formations(const struct ManipleWorld *world,
+                                           struct ManipleSquad squad,
+                                           struct ManipleAvailableFormation *formations,
+                                           size_t element_size,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Allows or forbids, by the boolean `enabled`, one of the listed formations for this squad. If it is current, it stays so.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND` if it is not listed.
+ManipleResult maniple_squad_enable_formation(struct ManipleWorld *world,
+                                             struct ManipleSquad squad,
+                                             struct ManipleFormation formation,
+                                             uint32_t enabled);
+
+// Switches to an available formation. The units are assigned afresh.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_NOT_FOUND` if it is not listed,
+// `MANIPLE_ERROR_INVALID_STATE` if it is not selectable.
+ManipleResult maniple_squad_select_formation(struct ManipleWorld *world,
+                                             struct ManipleSquad squad,
+                                             struct ManipleFormation formation);
+
+// Gives the first selectable formation whose traits match, without selecting it. A null query passes all.
+//
+// Errors: `MANIPLE_ERROR_NOT_FOUND`.
+ManipleResult maniple_squad_match_formation(const struct ManipleWorld *world,
+                                            struct ManipleSquad squad,
+                                            struct ManipleQuery traits,
+                                            struct ManipleFormation *formation);
+
+// Switches to the first selectable formation whose traits match, and gives it in the optional `formation`.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_NOT_FOUND`.
+ManipleResult maniple_squad_select_matching_formation(struct ManipleWorld *world,
+                                                      struct ManipleSquad squad,
+                                                      struct ManipleQuery traits,
+                                                      struct ManipleFormation *formation);
+
+// Keeps the current formation if it is still selectable, and otherwise switches to the first that is. The optional
+// `formation` gets the one that is current. Errors: as `maniple_squad_select_matching_formation`.
+ManipleResult maniple_squad_ensure_formation(struct ManipleWorld *world,
+                                             struct ManipleSquad squad,
+                                             struct ManipleFormation *formation);
+
+// Switches to a private layout of this shape, which refits whenever units come or go.
+//
+// The shape's count is ignored. Its spacing is raised to 2.83 times the largest radius; zero means 3.75 times.
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_squad_set_shape(struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      const struct ManipleShape *shape);
+
+// A line with slots 1.5 m apart. Its count is left to set.
+ManipleResult maniple_shape_defaults(struct ManipleShape *shape, size_t size, float units_per_metre);
+
+// Lists a shape's slots in order of id. `error` is optional. Errors: `MANIPLE_ERROR_LIMIT_EXCEEDED`.
+ManipleResult maniple_shape_get_slots(const struct ManipleShape *shape,
+                                      struct ManipleShapeSlot *slots,
+                                      size_t element_size,
+                                      size_t capacity,
+                                      size_t *count,
+                                      struct ManipleError *error);
+
+// An empty, upright placement in `space`. Its pivot is left to set.
+ManipleResult maniple_placement_defaults(struct ManiplePlacement *placement, size_t size, struct ManipleSpace space);
+
+// Works out the world pose of each slot, exactly as a squad would. `error` is optional.
+ManipleResult maniple_place_slots(const struct ManiplePlacement *placement, struct ManipleError *error);
+
+// A query that lists all slots.
+ManipleResult maniple_slot_query_defaults(struct ManipleSlotQuery *query, size_t size, float units_per_metre);
+
+// Reads one of a squad's slots, by id. Errors: `MANIPLE_ERROR_NOT_FOUND`.
+ManipleResult maniple_squad_get_slot(const struct ManipleWorld *world,
+                                     struct ManipleSquad squad,
+                                     uint32_t id,
+                                     struct ManipleSlotView *slot,
+                                     size_t size);
+
+// Lists the squad's slots that pass the optional `query`, in order of id.
+ManipleResult maniple_squad_get_slots(const struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      const struct ManipleSlotQuery *query,
+                                      struct ManipleSlotView *slots,
+                                      size_t element_size,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Reads a body's place in its squad.
+ManipleResult maniple_unit_get(const struct ManipleWorld *world,
+                               struct ManipleBody body,
+                               struct ManipleUnitInfo *info,
+                               size_t size);
+
+// Puts a unit into the slot with the id `slot` at once, displacing an occupant that is not locked. The lock lasts until
+// it is undone, the slot goes, or the squad switches formation.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND`, `MANIPLE_ERROR_CONFLICT` if the slot is locked or
+// the unit's role forbids it, `MANIPLE_ERROR_INVALID_STATE` if the body is in no squad.
+ManipleResult maniple_unit_lock(struct ManipleWorld *world, struct ManipleBody body, uint32_t slot);
+
+// Lets assignment move a unit again.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_INVALID_STATE` if the body is in no squad.
+ManipleResult maniple_unit_unlock(struct ManipleWorld *world, struct ManipleBody body);
+
+// Has the next step assign the squad's slots from where its units stand. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_reassign(struct ManipleWorld *world, struct ManipleSquad squad);
+
+// Reads the terms that an assignment made now would weigh for a unit in the slot with the id `slot`.
+//
+// Errors: `MANIPLE_ERROR_NOT_FOUND`, `MANIPLE_ERROR_INVALID_STATE` if the body is in no squad.
+ManipleResult maniple_unit_explain(const struct ManipleWorld *world,
+                                   struct ManipleBody body,
+                                   uint32_t slot,
+                                   struct ManipleScore *score,
+                                   size_t size);
+
 // An engine's space. An unknown preset gives a zeroed space, which every call refuses.
 struct ManipleSpace maniple_space(ManipleSpacePreset preset);
+
+// The settings that a squad has unless it is given others.
+ManipleResult maniple_squad_settings_defaults(struct ManipleSquadSettings *settings,
+                                              size_t size,
+                                              float units_per_metre);
+
+// An empty squad at the origin.
+ManipleResult maniple_squad_desc_defaults(struct ManipleSquadDesc *desc, size_t size, float units_per_metre);
+
+// Makes an active squad. Its units get slots in the next step.
+//
+// Errors: those of `maniple_squad_add_units` and `maniple_squad_add_formations`.
+ManipleResult maniple_squad_create(struct ManipleWorld *world,
+                                   const struct ManipleSquadDesc *desc,
+                                   struct ManipleSquad *squad);
+
+// Makes a squad from a box selection. It takes `units` from their squads and stands at their centre, facing the optional
+// `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
+//
+// Errors: those of `maniple_squad_add_units`.
+//
+ManipleResult maniple_squad_form(struct ManipleWorld *world,
+                                 const struct ManipleBody *units,
+                                 size_t count,
+                                 const struct ManipleShape *shape,
+                                 const float forward[3],
+                                 struct ManipleSquad *squad);
+
+// Destroys a squad, with its private layout. Its units stay, in no group. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_destroy(struct ManipleWorld *world, struct ManipleSquad squad);
+
+// Lists every live squad.
+ManipleResult maniple_world_get_squads(const struct ManipleWorld *world,
+                                       struct ManipleSquad *squads,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Reads a squad's present state.
+ManipleResult maniple_squad_get(const struct ManipleWorld *world,
+                                struct ManipleSquad squad,
+                                struct ManipleSquadInfo *info,
+                                size_t size);
+
+// Sets the boolean `active`. An inactive squad keeps its units and their slots, but gives no intents, so their drivers
+// release. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_set_active(struct ManipleWorld *world, struct ManipleSquad squad, uint32_t active);
+
+// Reads a squad's settings.
+ManipleResult maniple_squad_get_settings(const struct ManipleWorld *world,
+                                         struct ManipleSquad squad,
+                                         struct ManipleSquadSettings *settings,
+                                         size_t size);
+
+// Changes a squad's settings. New bonuses count from the next assignment. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_set_settings(struct ManipleWorld *world,
+                                         struct ManipleSquad squad,
+                                         const struct ManipleSquadSettings *settings);
+
+// Lists a squad's tags.
+ManipleResult maniple_squad_get_tags(const struct ManipleWorld *world,
+                                     struct ManipleSquad squad,
+                                     ManipleTag *tags,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Replaces a squad's tags. Its current formation stays, even if its condition no longer holds.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED` for more than 256.
+ManipleResult maniple_squad_set_tags(struct ManipleWorld *world,
+                                     struct ManipleSquad squad,
+                                     const ManipleTag *tags,
+                                     size_t count);
+
+// Moves the pivot. The slots' velocity is derived from the moves between steps. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_set_pivot(struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      const struct ManiplePose *pivot);
+
+// Puts the pivot somewhere else at once, without velocity or a turn to wait for, and reassigns the slots.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_teleport(struct ManipleWorld *world,
+                                     struct ManipleSquad squad,
+                                     const struct ManiplePose *pivot);
+
+// Moves bodies into a squad, out of the squads that they were in.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_INVALID_STATE` for a follower,
+// `MANIPLE_ERROR_LIMIT_EXCEEDED` if the squad would have too many different roles.
+ManipleResult maniple_squad_add_units(struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      const struct ManipleBody *units,
+                                      size_t count);
+
+// Takes bodies out of their squads. One that is in none is left alone. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_units_remove(struct ManipleWorld *world, const struct ManipleBody *units, size_t count);
+
+// Lists a squad's units, in order of their handles' indices.
+ManipleResult maniple_squad_get_units(const struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      struct ManipleBody *units,
+                                      size_t capacity,
+                                      size_t *count);
+
+// A pause without a callback.
+ManipleResult maniple_step_desc_defaults(struct ManipleStepDesc *desc, size_t size, float units_per_metre);
+
+// Advances the world on this thread. Each member then has a new intent.
+ManipleResult maniple_step(struct ManipleWorld *world, const struct ManipleStepDesc *desc);
+
+// Begins a step that is split into `jobs` jobs, from 1 to `capacities.jobs`. Results do not depend on the number.
+//
+// Run each job with `maniple_step_run_job`, then call `maniple_step_finish`. Until then every other call finds the
+// world busy, and the callback and its `user` must stay valid. Errors: `MANIPLE_ERROR_FULL` for too many jobs.
+ManipleResult maniple_step_begin(struct ManipleWorld *world, const struct ManipleStepDesc *desc, uint32_t jobs);
+
+// Runs one job of the step that has begun, counting from 0. Different jobs may run on different threads at once.
+//
+// Errors: `MANIPLE_ERROR_INVALID_STATE` if there is no such job or it has run; `MANIPLE_ERROR_BUSY` if it is running.
+ManipleResult maniple_step_run_job(struct ManipleWorld *world, uint32_t job);
+
+// Ends the step that has begun, after running on this thread any job that nobody ran.
+//
+// Errors: `MANIPLE_ERROR_INVALID_STATE` if no step has begun; `MANIPLE_ERROR_BUSY` while a job is running.
+ManipleResult maniple_step_finish(struct ManipleWorld *world);
+
+// Describes an authority in `space` with room for `bodies` bodies and every feature.
+ManipleResult maniple_world_desc_defaults(struct ManipleWorldDesc *desc,
+                                          size_t size,
+                                          struct ManipleSpace space,
+                                          uint32_t bodies);
+
+// Gives the bytes that `maniple_world_init` needs. `error` is optional.
+//
+// Errors: `MANIPLE_ERROR_LIMIT_EXCEEDED` if a capacity is past its limit.
+ManipleResult maniple_world_size(const struct ManipleWorldDesc *desc, size_t *bytes, struct ManipleError *error);
+
+// Makes an empty world in the `bytes` at `memory`, which may have any alignment and content. `error` is optional.
+//
+// The block stays the host's to free, and must not move or be touched while the world is used. There is nothing to
+// shut down. Errors: those of `maniple_world_size`, and `MANIPLE_ERROR_BUFFER_TOO_SMALL`.
+ManipleResult maniple_world_init(void *memory,
+                                 size_t bytes,
+                                 const struct ManipleWorldDesc *desc,
+                                 struct ManipleWorld **world,
+                                 struct ManipleError *error);
+
+// Reads what a world was made with. Its capacities come from `maniple_world_get_capacities`.
+ManipleResult maniple_world_get(const struct ManipleWorld *world, struct ManipleWorldInfo *info, size_t size);
+
+// The settings that a new world has.
+ManipleResult maniple_world_settings_defaults(struct ManipleWorldSettings *settings,
+                                              size_t size,
+                                              float units_per_metre);
+
+// Reads a world's settings.
+ManipleResult maniple_world_get_settings(const struct ManipleWorld *world,
+                                         struct ManipleWorldSettings *settings,
+                                         size_t size);
+
+// Changes a world's settings.
+ManipleResult maniple_world_set_settings(struct ManipleWorld *world, const struct ManipleWorldSettings *settings);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -73,7 +73,14 @@ impl<'w> Iterator for Jobs<'w> {
 
 impl ExactSizeIterator for Jobs<'_> {}
 
-impl Job<'_> {
+impl<'w> Job<'w> {
+    /// Replaces the step's callback, which lets the C interface give each thread its own.
+    #[doc(hidden)]
+    pub fn with_callback(mut self, callback: Option<&'w ModifierCallback<'w>>) -> Self {
+        self.frame.callback = callback;
+        self
+    }
+
     /// Steers this job's groups.
     pub fn run(mut self) {
         *self.raised = self.squads.run(&self.frame, &mut self.workspace).into();

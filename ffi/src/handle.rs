@@ -68,8 +68,38 @@ pub(crate) unsafe fn tag_list<'a>(first: *const ManipleTag, count: usize, name: 
     Ok(unsafe { core::slice::from_raw_parts(numbers.as_ptr().cast(), numbers.len()) })
 }
 
+pub(crate) fn tag_numbers(tags: &[Tag]) -> impl Iterator<Item = ManipleTag> {
+    tags.iter().map(|tag| tag.to_bits())
+}
+
+/// A C handle that has the same bytes as the core's.
+///
+/// # Safety
+/// `Core` has this type's size, no stricter alignment and no invalid value.
+pub(crate) unsafe trait Handle: layout::Pod {
+    type Core;
+}
+
+const _: () = assert!(cfg!(target_endian = "little"), "a handle's index must come first in memory");
+
+/// The host's array of handles. Null with count zero is legal.
+pub(crate) unsafe fn handles<'a, H: Handle>(
+    first: *const H,
+    count: usize,
+    name: &'static str,
+) -> Result<&'a [H::Core]> {
+    const { assert!(size_of::<H::Core>() == size_of::<H>() && align_of::<H::Core>() <= align_of::<H>()) };
+    let handles = unsafe { slice(first, count, name) }?;
+    Ok(unsafe { core::slice::from_raw_parts(handles.as_ptr().cast(), handles.len()) })
+}
+
 macro_rules! convert {
     ($($c:ident = $rust:ident,)*) => {$(
+        // SAFETY: the core's handle is a transparent pair of `u32`, index first.
+        unsafe impl Handle for $c {
+            type Core = $rust;
+        }
+
         impl From<$c> for $rust {
             fn from(handle: $c) -> Self {
                 Self::from_bits(handle.bits)

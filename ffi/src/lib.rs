@@ -16,17 +16,51 @@ extern crate std;
 
 mod support;
 
+mod access;
 mod assignment;
+mod body;
+mod callback;
+mod capacities;
 mod column;
+mod driver;
+mod event;
+mod formation;
+mod group;
 mod handle;
+mod intent;
+mod modifier;
 mod result;
+mod rollback;
+mod selection;
+mod shape;
+mod slot;
 mod space;
+mod squad;
+mod step;
+mod world;
 
+pub use access::*;
 pub use assignment::*;
+pub use body::*;
+pub use callback::*;
+pub use capacities::*;
 pub use column::*;
+pub use driver::*;
+pub use event::*;
+pub use formation::*;
+pub use group::*;
 pub use handle::*;
+pub use intent::*;
+pub use modifier::*;
 pub use result::*;
+pub use rollback::*;
+pub use selection::*;
+pub use shape::*;
+pub use slot::*;
 pub use space::*;
+pub use squad::*;
+pub use step::*;
+pub use world::*;
 
 /// The version of this header: major * 1000000 + minor * 1000 + patch.
 pub const MANIPLE_VERSION: u32 = 1000;

@@ -68,6 +68,11 @@ impl From<Space> for ManipleSpace {
     }
 }
 
+/// A space for defaults, which depend only on the unit.
+pub(crate) const fn space_with(units_per_metre: f32) -> Space {
+    Space { units_per_metre, ..Space::Z_UP }
+}
+
 /// An engine's space. An unknown preset gives a zeroed space, which every call refuses.
 #[unsafe(no_mangle)]
 pub extern "C" fn maniple_space(preset: ManipleSpacePreset) -> ManipleSpace {

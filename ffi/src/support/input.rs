@@ -15,6 +15,11 @@ pub(crate) unsafe fn value<T: Pod>(pointer: *const T, name: &'static str) -> Res
     Ok(unsafe { pointer.read() })
 }
 
+/// As [`value`], but null gives `None`.
+pub(crate) unsafe fn optional_value<T: Pod>(pointer: *const T, name: &'static str) -> Result<Option<T>> {
+    if pointer.is_null() { Ok(None) } else { unsafe { value(pointer, name) }.map(Some) }
+}
+
 /// A packed array that the host leaves alone during the call. Null with count zero is legal.
 pub(crate) unsafe fn slice<'a, T: Pod>(first: *const T, count: usize, name: &'static str) -> Result<&'a [T]> {
     check_array(first, count, name)?;
@@ -26,6 +31,11 @@ pub(crate) unsafe fn descriptor<T: Growable>(pointer: *const T, name: &'static s
     check_array(pointer, 1, name)?;
     let size = unsafe { pointer.cast::<u32>().read() } as usize;
     Ok(unsafe { Items::new(pointer, size, 1, name) }?.next().unwrap_or(zeroed()))
+}
+
+/// As [`descriptor`], but null gives `None`.
+pub(crate) unsafe fn optional_descriptor<T: Growable>(pointer: *const T, name: &'static str) -> Result<Option<T>> {
+    if pointer.is_null() { Ok(None) } else { unsafe { descriptor(pointer, name) }.map(Some) }
 }
 
 /// Copies of the elements of an array of growable structs.
@@ -65,6 +75,12 @@ impl<T: Growable> Iterator for Items<T> {
         unsafe { self.next.copy_to_nonoverlapping((&raw mut item).cast(), self.size.min(size_of::<T>())) };
         self.next = self.next.wrapping_add(self.size);
         Some(item)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<T> {
+        let skipped = skipped.min(self.left);
+        (self.next, self.left) = (self.next.wrapping_add(skipped * self.size), self.left - skipped);
+        self.next()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -1,6 +1,6 @@
 //! What every exported function shares. A module imports all of it with `use crate::support::*`.
 //!
-//! An exported function wraps its body in [`plain`] (no world), `read` (a const world) or `write`. The body checks
+//! An exported function wraps its body in [`plain`] (no world), [`read`] (a const world) or [`write`]. The body checks
 //! every pointer, outputs included, before it calls the core, so that a failed call has changed nothing:
 //!
 //! | The host passes | Check it with |
@@ -29,12 +29,24 @@ pub(crate) use maniple::{Error, ErrorKind, Result};
 
 pub(crate) use float_mode::FloatMode;
 pub(crate) use gate::Gate;
-pub(crate) use input::{Items, boolean, choice, descriptor, number, optional_text, slice, text, value};
+pub(crate) use input::{
+    Items, boolean, choice, descriptor, number, optional_descriptor, optional_text, optional_value, slice, text, value,
+};
 pub(crate) use layout::{Growable, Pod, zeroed};
 pub(crate) use output::{ItemsOut, Out, TextOut, defaults, slice_out};
 pub(crate) use strided::{Column, ColumnOut, VectorColumn, VectorColumnOut};
 
+pub(crate) use crate::access::{read, write};
 use crate::{MANIPLE_OK, ManipleError, ManipleResult};
+
+/// Copies fields of the same name between a C struct and the core's, converting each with `into`.
+macro_rules! copy_fields {
+    ($from:ident => $to:ident: $($field:ident),*) => {{
+        $($to.$field = $from.$field.into();)*
+    }};
+}
+
+pub(crate) use copy_fields;
 
 /// Fails with an invalid-argument error unless `holds`.
 pub(crate) const fn require(holds: bool, argument: &'static str, cause: &'static str) -> Result {

@@ -33,6 +33,12 @@ impl<T: Pod> Out<T> {
         Self { place: place.cast(), size, has_struct_size: false, result: PhantomData }
     }
 
+    /// Sets the result of a call that succeeded, and passes a failure on.
+    #[inline]
+    pub fn put(self, result: Result<impl Into<T>>) -> Result {
+        result.map(|result| self.set(result.into()))
+    }
+
     /// Writes as much of `result` as the host knows, and zeroes what it knows and we do not.
     pub fn set(self, result: T) {
         if self.place.is_null() {

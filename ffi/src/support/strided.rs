@@ -68,6 +68,10 @@ impl<T: Pod> ColumnOut<T> {
         Ok(Self(Rows::new(first, stride, size_of::<T>(), count, name)?, PhantomData))
     }
 
+    pub fn is_wanted(self) -> bool {
+        self.0.count > 0
+    }
+
     #[inline(always)]
     pub fn set(self, row: usize, value: T) {
         unsafe { self.0.write(row, value) }
@@ -121,6 +125,10 @@ pub(crate) struct VectorColumnOut(VectorColumn);
 impl VectorColumnOut {
     pub unsafe fn new(first: *mut c_void, stride: usize, wide: bool, count: usize, name: &'static str) -> Result<Self> {
         unsafe { VectorColumn::new(first, stride, wide, count, name) }.map(Self)
+    }
+
+    pub fn is_wanted(self) -> bool {
+        self.0.rows.count > 0
     }
 
     #[inline(always)]

@@ -1,0 +1,156 @@
+//! How much of everything a world has room for, and how much of that is in use.
+
+use maniple::{Capacities, World};
+
+use crate::support::*;
+use crate::*;
+
+/// The size of each of a world's pools. A feature whose capacities are zero takes no memory. A call that finds a pool
+/// full names the field to raise.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleCapacities {
+    /// The sizeof this struct.
+    pub struct_size: u32,
+    /// Bodies of every kind. At most 16,777,216.
+    pub bodies: u32,
+    /// Bodies that are in squads.
+    pub units: u32,
+    /// Squads.
+    pub squads: u32,
+    /// The most members in one group, and the most slots in one formation. At most 4,096.
+    pub group_size: u32,
+    /// Formation definitions, with one for each squad that has a private layout.
+    pub formations: u32,
+    /// The slots of all those definitions.
+    pub formation_slots: u32,
+    /// The bytes of all formations' ids, names, descriptions and icons.
+    pub formation_text_bytes: u32,
+    /// The entries of all squads' lists of available formations.
+    pub listed_formations: u32,
+    /// The slots of each squad's current formation, summed over squads.
+    pub squad_slots: u32,
+    /// Roles. At most 65,535.
+    pub roles: u32,
+    /// Tags, with their implied parents. At most 65,535, with those of shapes, for which room is added.
+    pub tags: u32,
+    /// The bytes of all tags' full names.
+    pub tag_name_bytes: u32,
+    /// Distinct sets of tags in use. At most 65,535.
+    pub tag_sets: u32,
+    /// Tag queries.
+    pub queries: u32,
+    /// The modifiers of all sets.
+    pub modifiers: u32,
+    /// Bindings of modifier sets: this many to squads, as many to leaders' followers, and as many to bodies.
+    pub modifier_bindings: u32,
+    /// Obstacles: this many for squads, and as many for followers.
+    pub obstacles: u32,
+    /// Navigation requests that one step may make. Zero leaves navigation out, with its memory for each slot.
+    pub navigation_requests: u32,
+    /// Bodies that have team or hostile-to tags. Zero leaves out their memory for each body.
+    pub agents: u32,
+    /// Teams that have info or stacks. At most 65,535.
+    pub teams: u32,
+    /// The bytes of all teams' public and private info.
+    pub team_info_bytes: u32,
+    /// The counted tags of all teams.
+    pub team_stacks: u32,
+    /// Events that wait to be drained.
+    pub events: u32,
+    /// The most jobs that a step is split into. At most 64; zero counts as one.
+    pub jobs: u32,
+}
+
+impl Growable for ManipleCapacities {}
+
+macro_rules! convert {
+    ($($field:ident)*) => {
+        impl From<ManipleCapacities> for Capacities {
+            fn from(given: ManipleCapacities) -> Self {
+                let mut capacities = Self::default();
+                copy_fields!(given => capacities: $($field),*);
+                capacities
+            }
+        }
+
+        impl From<Capacities> for ManipleCapacities {
+            fn from(capacities: Capacities) -> Self {
+                Self { struct_size: 0, $($field: capacities.$field),* }
+            }
+        }
+    };
+}
+
+convert! {
+    bodies
+    units
+    squads
+    group_size
+    formations
+    formation_slots
+    formation_text_bytes
+    listed_formations
+    squad_slots
+    roles
+    tags
+    tag_name_bytes
+    tag_sets
+    queries
+    modifiers
+    modifier_bindings
+    obstacles
+    navigation_requests
+    agents
+    teams
+    team_info_bytes
+    team_stacks
+    events
+    jobs
+}
+
+/// Room for `bodies` bodies with every feature, in groups of four or more on average.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_capacities_defaults(
+    capacities: *mut ManipleCapacities,
+    size: usize,
+    bodies: u32,
+) -> ManipleResult {
+    unsafe { defaults(capacities, size, 1.0, |_| Capacities::new(bodies).into()) }
+}
+
+/// A `MANIPLE_MEASURE_*` value: what to count in each pool.
+pub type ManipleMeasure = u32;
+/// What it has room for.
+pub const MANIPLE_MEASURE_CAPACITY: ManipleMeasure = 0;
+/// What is in use now.
+pub const MANIPLE_MEASURE_USAGE: ManipleMeasure = 1;
+/// The most that was ever in use. For `group_size`, the largest group or formation now.
+pub const MANIPLE_MEASURE_PEAK: ManipleMeasure = 2;
+
+/// Reads one measure of each of a world's pools.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_get_capacities(
+    world: *const ManipleWorld,
+    measure: ManipleMeasure,
+    capacities: *mut ManipleCapacities,
+    size: usize,
+) -> ManipleResult {
+    const MEASURES: [fn(&World<'static>) -> Capacities; 3] = [World::capacities, World::usage, World::peak_usage];
+    unsafe {
+        read(world, |world| {
+            Out::descriptor(capacities, size, "capacities")?.put(Ok(choice(measure, &MEASURES, "measure")?(world)))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_capacity_of_the_core_is_a_field_in_c() {
+        assert_eq!(size_of::<ManipleCapacities>(), size_of::<u32>() + size_of::<Capacities>());
+    }
+}

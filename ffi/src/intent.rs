@@ -1,0 +1,243 @@
+//! Reading how each member should move.
+
+use maniple::{DriverPolicy, Intent, IntentTags, MovePolicy, Tag, World};
+
+use crate::support::*;
+use crate::*;
+
+/// A `MANIPLE_MOVE_*` value: where a member is to go.
+pub type ManipleMovePolicy = u32;
+/// To its slot.
+pub const MANIPLE_MOVE_TO_SLOT: ManipleMovePolicy = 0;
+/// Nowhere: it stands, and the others go round it.
+pub const MANIPLE_MOVE_HOLD: ManipleMovePolicy = 1;
+/// Wherever the host takes it. It keeps its slot, and the group does not wait for it.
+pub const MANIPLE_MOVE_FREE: ManipleMovePolicy = 2;
+
+pub(crate) const MOVE_POLICIES: [MovePolicy; 3] = [MovePolicy::ToSlot, MovePolicy::Hold, MovePolicy::Free];
+
+/// A `MANIPLE_DRIVER_*` value: whether the host's driver should apply a member's intent.
+pub type ManipleDriverPolicy = u32;
+/// Apply it.
+pub const MANIPLE_DRIVER_ACTIVE: ManipleDriverPolicy = 0;
+/// Release the driver. The member keeps its slot, and the group does not wait for it.
+pub const MANIPLE_DRIVER_SUSPENDED: ManipleDriverPolicy = 1;
+
+pub(crate) const DRIVER_POLICIES: [DriverPolicy; 2] = [DriverPolicy::Active, DriverPolicy::Suspended];
+
+/// `MANIPLE_INTENT_*` bits. Ignore those that you do not know.
+pub type ManipleIntentFlags = u32;
+/// The body has an intent: it is in an active group, has a valid position, and has been stepped. Otherwise all is zero.
+pub const MANIPLE_INTENT_VALID: ManipleIntentFlags = 1;
+/// The velocity is not zero.
+pub const MANIPLE_INTENT_SHOULD_MOVE: ManipleIntentFlags = 2;
+/// It differs from the last intent so flagged by more than the group's tolerances, or in anything discrete.
+pub const MANIPLE_INTENT_CHANGED: ManipleIntentFlags = 4;
+/// The member is cut off or making no progress, so the host's pathfinder should bring it to the location.
+pub const MANIPLE_INTENT_NEEDS_PATH: ManipleIntentFlags = 8;
+/// The member holds a slot.
+pub const MANIPLE_INTENT_HAS_SLOT: ManipleIntentFlags = 16;
+
+#[inline(always)]
+fn flags(intent: &Intent<'_>) -> ManipleIntentFlags {
+    let bit = |is_set, bit| if is_set { bit } else { 0 };
+    MANIPLE_INTENT_VALID
+        | bit(intent.should_move(), MANIPLE_INTENT_SHOULD_MOVE)
+        | bit(intent.changed(), MANIPLE_INTENT_CHANGED)
+        | bit(intent.needs_path(), MANIPLE_INTENT_NEEDS_PATH)
+        | bit(intent.slot().is_some(), MANIPLE_INTENT_HAS_SLOT)
+}
+
+pub(crate) fn tag_array(tags: &IntentTags) -> [ManipleTag; 8] {
+    let mut numbers = tag_numbers(tags.as_slice());
+    core::array::from_fn(|_| numbers.next().unwrap_or(0))
+}
+
+pub(crate) fn intent_tags(numbers: [ManipleTag; 8]) -> IntentTags {
+    let mut tags = IntentTags::default();
+    // Eight tags always fit, and inserting none does nothing.
+    numbers.into_iter().for_each(|number| tags.insert(Tag::from_bits(number)).unwrap_or(()));
+    tags
+}
+
+/// How a member should move, as of the last step.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleIntent {
+    /// Where it should be.
+    pub location: [f64; 3],
+    /// The velocity that takes it there without overshooting or touching the others.
+    pub velocity: [f32; 3],
+    /// The length of that velocity.
+    pub speed: f32,
+    /// The unit vector that it should face along in its slot.
+    pub facing: [f32; 3],
+    /// The velocity of its slot.
+    pub prediction: [f32; 3],
+    /// 0 in its slot, rising to 1 at the catch-up distance.
+    pub response: f32,
+    /// Whether it is valid, and more.
+    pub flags: ManipleIntentFlags,
+    /// With `MANIPLE_INTENT_HAS_SLOT`: a unit's slot id, or a follower's slot number.
+    pub slot: u32,
+    /// After modifiers.
+    pub move_policy: ManipleMovePolicy,
+    /// After modifiers.
+    pub driver_policy: ManipleDriverPolicy,
+    /// Zero.
+    pub reserved: u32,
+    /// The tags that modifiers added, then zeros.
+    pub tags: [ManipleTag; 8],
+    /// The tags of a unit's slot. They are the world's, and last until the next call that may change it.
+    pub slot_tags: *const ManipleTag,
+    /// How many those are.
+    pub slot_tag_count: usize,
+}
+
+impl Growable for ManipleIntent {}
+
+impl From<Option<Intent<'_>>> for ManipleIntent {
+    fn from(intent: Option<Intent<'_>>) -> Self {
+        let Some(intent) = intent else { return zeroed() };
+        let slot_tags = intent.slot_tags();
+        Self {
+            location: intent.location(),
+            velocity: intent.velocity(),
+            speed: intent.speed(),
+            facing: intent.facing(),
+            prediction: intent.prediction(),
+            response: intent.response(),
+            flags: flags(&intent),
+            slot: intent.slot().unwrap_or(0),
+            move_policy: number(intent.move_policy(), &MOVE_POLICIES),
+            driver_policy: number(intent.driver_policy(), &DRIVER_POLICIES),
+            reserved: 0,
+            tags: tag_array(&intent.tags()),
+            slot_tags: slot_tags.as_ptr().cast(),
+            slot_tag_count: slot_tags.len(),
+        }
+    }
+}
+
+/// Reads all of one body's intent. A body that has none is no error, but gives zeros.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_intent_get(
+    world: *const ManipleWorld,
+    body: ManipleBody,
+    intent: *mut ManipleIntent,
+    size: usize,
+) -> ManipleResult {
+    unsafe { read(world, |world| Out::growable(intent, size, "intent")?.put(world.intent(body.into()))) }
+}
+
+/// Which bodies' intents to read, and the columns of the host's arrays to write them to. Every output is optional, and
+/// is the field of `ManipleIntent` that has its name.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleIntents {
+    /// The sizeof this struct.
+    pub struct_size: u32,
+    /// The rows of each column.
+    pub count: u32,
+    /// Input: `ManipleBody`.
+    pub bodies: ManipleColumn,
+    /// `ManipleIntentFlags`.
+    pub flags: ManipleColumnOut,
+    /// Positions.
+    pub locations: ManipleVectorsOut,
+    /// Lengths a second.
+    pub velocities: ManipleVectorsOut,
+    /// Unit vectors.
+    pub facings: ManipleVectorsOut,
+    /// Lengths a second.
+    pub predictions: ManipleVectorsOut,
+    /// `float`.
+    pub speeds: ManipleColumnOut,
+    /// `float`.
+    pub responses: ManipleColumnOut,
+    /// `uint32_t`.
+    pub slots: ManipleColumnOut,
+    /// `ManipleMovePolicy`.
+    pub move_policies: ManipleColumnOut,
+    /// `ManipleDriverPolicy`.
+    pub driver_policies: ManipleColumnOut,
+    /// `ManipleTag[8]`.
+    pub tags: ManipleColumnOut,
+}
+
+impl Growable for ManipleIntents {}
+
+/// An empty batch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_intents_defaults(
+    intents: *mut ManipleIntents,
+    size: usize,
+    units_per_metre: f32,
+) -> ManipleResult {
+    unsafe { defaults(intents, size, units_per_metre, |_| zeroed()) }
+}
+
+/// Reads many bodies' intents. A row whose body has none, or is gone, gets zeros and does not fail the call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_intents_read(
+    world: *const ManipleWorld,
+    intents: *const ManipleIntents,
+) -> ManipleResult {
+    unsafe { read(world, |world| read_columns(world, &descriptor(intents, "intents")?)) }
+}
+
+unsafe fn read_columns(world: &World<'_>, batch: &ManipleIntents) -> Result {
+    let count = batch.count as usize;
+    let (bodies, flag_rows, locations, velocities, facings, predictions) = unsafe {
+        (
+            batch.bodies.rows::<ManipleBody>(count, "intents.bodies")?,
+            batch.flags.optional(count, "intents.flags")?,
+            batch.locations.optional(count, "intents.locations")?,
+            batch.velocities.optional(count, "intents.velocities")?,
+            batch.facings.optional(count, "intents.facings")?,
+            batch.predictions.optional(count, "intents.predictions")?,
+        )
+    };
+    let (speeds, responses, slots, move_policies, driver_policies, tags) = unsafe {
+        (
+            batch.speeds.optional(count, "intents.speeds")?,
+            batch.responses.optional(count, "intents.responses")?,
+            batch.slots.optional(count, "intents.slots")?,
+            batch.move_policies.optional(count, "intents.move_policies")?,
+            batch.driver_policies.optional(count, "intents.driver_policies")?,
+            batch.tags.optional(count, "intents.tags")?,
+        )
+    };
+    // Bodies are looked up a few at a time, and then each column that is wanted is written in a tight loop of its own.
+    const BLOCK: usize = 64;
+    let (mut found, mut bodies, mut first) = ([None; BLOCK], bodies.iter(), 0);
+    while first < count {
+        let filled = BLOCK.min(count - first);
+        for (intent, body) in found.iter_mut().zip(&mut bodies) {
+            *intent = world.intent(body.into()).ok().flatten();
+        }
+        let rows = found.iter().take(filled).zip(first..);
+        macro_rules! fill {
+            ($column:ident.$set:ident, $value:expr) => {
+                if $column.is_wanted() {
+                    rows.clone().for_each(|(intent, row)| $column.$set(row, intent.as_ref().map_or(zeroed(), $value)));
+                }
+            };
+        }
+        fill!(flag_rows.set, flags);
+        fill!(locations.set_point, Intent::location);
+        fill!(velocities.set_vector, Intent::velocity);
+        fill!(facings.set_vector, Intent::facing);
+        fill!(predictions.set_vector, Intent::prediction);
+        fill!(speeds.set, Intent::speed);
+        fill!(responses.set, Intent::response);
+        fill!(slots.set, |intent| intent.slot().unwrap_or(0));
+        fill!(move_policies.set, |intent| number(intent.move_policy(), &MOVE_POLICIES));
+        fill!(driver_policies.set, |intent| number(intent.driver_policy(), &DRIVER_POLICIES));
+        fill!(tags.set, |intent| tag_array(&intent.tags()));
+        first += filled;
+    }
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! Making a world, and its settings.
+
+use core::ffi::{c_char, c_void};
+
+use maniple::{Vectors, World, WorldDesc, WorldSettings};
+
+use crate::step::Parking;
+use crate::support::*;
+use crate::*;
+
+/// What a world is made with. None of it can change afterwards.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleWorldDesc {
+    /// The sizeof this struct.
+    pub struct_size: u32,
+    /// When `capacities` is null, there is room for this many bodies, as `maniple_capacities_defaults` gives.
+    pub bodies: u32,
+    /// The host's axes and unit.
+    pub space: ManipleSpace,
+    /// Boolean: it mirrors an authority instead of being one.
+    pub replica: u32,
+    /// Boolean: use plain code instead of the processor's vector instructions. Results do not depend on it.
+    pub portable: u32,
+    /// Optional: the size of each pool.
+    pub capacities: *const ManipleCapacities,
+    /// Optional: the parent of the tags that shapes put on slots. Null means "Slot"; empty leaves shapes untagged.
+    pub slot_tag_root: *const c_char,
+}
+
+impl Growable for ManipleWorldDesc {}
+
+unsafe fn world_desc<'a>(desc: *const ManipleWorldDesc) -> Result<WorldDesc<'a>> {
+    let given = unsafe { descriptor(desc, "desc") }?;
+    let mut desc = WorldDesc::new(given.space.get()?, given.bodies);
+    // The defaults stop at the limit, but a count past it must be refused.
+    desc.capacities.bodies = given.bodies;
+    desc.replica = boolean(given.replica, "desc.replica")?;
+    desc.vectors = if boolean(given.portable, "desc.portable")? { Vectors::Portable } else { Vectors::Native };
+    if let Some(capacities) = unsafe { optional_descriptor(given.capacities, "desc.capacities") }? {
+        desc.capacities = capacities.into();
+    }
+    if !given.slot_tag_root.is_null() {
+        desc.slot_tag_root = unsafe { text(given.slot_tag_root, "desc.slot_tag_root") }?;
+    }
+    Ok(desc)
+}
+
+/// Describes an authority in `space` with room for `bodies` bodies and every feature.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_desc_defaults(
+    desc: *mut ManipleWorldDesc,
+    size: usize,
+    space: ManipleSpace,
+    bodies: u32,
+) -> ManipleResult {
+    unsafe { defaults(desc, size, space.units_per_metre, |_| ManipleWorldDesc { bodies, space, ..zeroed() }) }
+}
+
+/// The bytes of a whole block. It holds slack for alignment, the head, the parked jobs, and the core's part.
+fn block_size(desc: &WorldDesc<'_>) -> Result<usize> {
+    let core = World::size(desc)?;
+    let front = align_of::<ManipleWorld>() + size_of::<ManipleWorld>() + Parking::size(desc.capacities.jobs);
+    core.checked_add(front).ok_or(Error::new(ErrorKind::LimitExceeded, "capacities", "need more than all memory"))
+}
+
+/// Gives the bytes that `maniple_world_init` needs. `error` is optional.
+///
+/// Errors: `MANIPLE_ERROR_LIMIT_EXCEEDED` if a capacity is past its limit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_size(
+    desc: *const ManipleWorldDesc,
+    bytes: *mut usize,
+    error: *mut ManipleError,
+) -> ManipleResult {
+    unsafe { plain(error, || Out::new(bytes, "bytes")?.put(block_size(&world_desc(desc)?))) }
+}
+
+/// Makes an empty world in the `bytes` at `memory`, which may have any alignment and content. `error` is optional.
+///
+/// The block stays the host's to free, and must not move or be touched while the world is used. There is nothing to
+/// shut down. Errors: those of `maniple_world_size`, and `MANIPLE_ERROR_BUFFER_TOO_SMALL`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_init(
+    memory: *mut c_void,
+    bytes: usize,
+    desc: *const ManipleWorldDesc,
+    world: *mut *mut ManipleWorld,
+    error: *mut ManipleError,
+) -> ManipleResult {
+    unsafe {
+        plain(error, || {
+            let (out, desc) = (Out::new(world, "world")?, world_desc(desc)?);
+            let needed = block_size(&desc)?;
+            if bytes < needed {
+                return Err(Error::new(ErrorKind::BufferTooSmall, "bytes", "is less than maniple_world_size gives"));
+            }
+            let block = slice_out(memory.cast::<u8>(), needed, "memory")?.as_mut_ptr();
+            let slack = block.addr().wrapping_neg() % align_of::<ManipleWorld>();
+            let (head, jobs) = (block.add(slack).cast::<ManipleWorld>(), desc.capacities.jobs);
+            let front = slack + size_of::<ManipleWorld>() + Parking::size(jobs);
+            let core = World::new(core::slice::from_raw_parts_mut(block.add(front), needed - front), &desc)?;
+            ManipleWorld::make(head, core, Parking::new(head.add(1).cast(), jobs));
+            out.put(Ok(head))
+        })
+    }
+}
+
+/// What a world was made with.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleWorldInfo {
+    /// The host's axes and unit.
+    pub space: ManipleSpace,
+    /// Boolean: it mirrors an authority.
+    pub replica: u32,
+}
+
+impl Growable for ManipleWorldInfo {}
+
+/// Reads what a world was made with. Its capacities come from `maniple_world_get_capacities`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_get(
+    world: *const ManipleWorld,
+    info: *mut ManipleWorldInfo,
+    size: usize,
+) -> ManipleResult {
+    let describe =
+        |world: &World<'_>| ManipleWorldInfo { space: world.space().into(), replica: world.is_replica().into() };
+    unsafe { read(world, |world| Out::growable(info, size, "info")?.put(Ok(describe(world)))) }
+}
+
+/// The settings of a world that can change.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleWorldSettings {
+    /// The sizeof this struct.
+    pub struct_size: u32,
+    /// The operations that a step may spend on assignment; at least 1.
+    pub assignment_budget: u32,
+    /// A longer step is clamped to this many seconds. From 0.001 to 10; 0.25 by default.
+    pub longest_step: f32,
+}
+
+impl Growable for ManipleWorldSettings {}
+
+impl From<WorldSettings> for ManipleWorldSettings {
+    fn from(WorldSettings { assignment_budget, longest_step, .. }: WorldSettings) -> Self {
+        Self { struct_size: 0, assignment_budget, longest_step }
+    }
+}
+
+/// The settings that a new world has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_settings_defaults(
+    settings: *mut ManipleWorldSettings,
+    size: usize,
+    units_per_metre: f32,
+) -> ManipleResult {
+    unsafe { defaults(settings, size, units_per_metre, |_| WorldSettings::default().into()) }
+}
+
+/// Reads a world's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_get_settings(
+    world: *const ManipleWorld,
+    settings: *mut ManipleWorldSettings,
+    size: usize,
+) -> ManipleResult {
+    unsafe { read(world, |world| Out::descriptor(settings, size, "settings")?.put(Ok(world.settings()))) }
+}
+
+/// Changes a world's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_set_settings(
+    world: *mut ManipleWorld,
+    settings: *const ManipleWorldSettings,
+) -> ManipleResult {
+    unsafe {
+        write(world, |world| {
+            let (given, mut settings) = (descriptor(settings, "settings")?, world.settings());
+            copy_fields!(given => settings: assignment_budget, longest_step);
+            world.set_settings(&settings)
+        })
+    }
+}
