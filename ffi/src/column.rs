@@ -61,11 +61,13 @@ pub struct ManipleVectorsOut {
 
 impl ManipleColumn {
     /// The column's `count` rows. It is an error to leave it out, unless there are none.
+    #[inline(always)]
     pub(crate) unsafe fn rows<T: Pod>(self, count: usize, name: &'static str) -> Result<Column<T>> {
         unsafe { Column::new(self.data, self.stride, count, name) }
     }
 
     /// The column's `count` rows, or no rows if it is left out.
+    #[inline(always)]
     pub(crate) unsafe fn optional<T: Pod>(self, count: usize, name: &'static str) -> Result<Column<T>> {
         unsafe { self.rows(if self.data.is_null() { 0 } else { count }, name) }
     }
@@ -73,11 +75,13 @@ impl ManipleColumn {
 
 impl ManipleColumnOut {
     /// The column's `count` rows. It is an error to leave it out, unless there are none.
+    #[inline(always)]
     pub(crate) unsafe fn rows<T: Pod>(self, count: usize, name: &'static str) -> Result<ColumnOut<T>> {
         unsafe { ColumnOut::new(self.data, self.stride, count, name) }
     }
 
     /// The column's `count` rows, or no rows if it is left out.
+    #[inline(always)]
     pub(crate) unsafe fn optional<T: Pod>(self, count: usize, name: &'static str) -> Result<ColumnOut<T>> {
         unsafe { self.rows(if self.data.is_null() { 0 } else { count }, name) }
     }
@@ -90,11 +94,13 @@ fn is_wide(scalar: ManipleScalar, name: &'static str) -> Result<bool> {
 
 impl ManipleVectors {
     /// The column's `count` rows. It is an error to leave it out, unless there are none.
+    #[inline(always)]
     pub(crate) unsafe fn rows(self, count: usize, name: &'static str) -> Result<VectorColumn> {
         unsafe { VectorColumn::new(self.data, self.stride as usize, is_wide(self.scalar, name)?, count, name) }
     }
 
     /// The column's `count` rows, or no rows if it is left out.
+    #[inline(always)]
     pub(crate) unsafe fn optional(self, count: usize, name: &'static str) -> Result<VectorColumn> {
         unsafe { self.rows(if self.data.is_null() { 0 } else { count }, name) }
     }
@@ -102,11 +108,13 @@ impl ManipleVectors {
 
 impl ManipleVectorsOut {
     /// The column's `count` rows. It is an error to leave it out, unless there are none.
+    #[inline(always)]
     pub(crate) unsafe fn rows(self, count: usize, name: &'static str) -> Result<VectorColumnOut> {
         unsafe { VectorColumnOut::new(self.data, self.stride as usize, is_wide(self.scalar, name)?, count, name) }
     }
 
     /// The column's `count` rows, or no rows if it is left out.
+    #[inline(always)]
     pub(crate) unsafe fn optional(self, count: usize, name: &'static str) -> Result<VectorColumnOut> {
         unsafe { self.rows(if self.data.is_null() { 0 } else { count }, name) }
     }

@@ -16,7 +16,7 @@ struct Rows {
 }
 
 impl Rows {
-    #[inline]
+    #[inline(always)]
     fn new(first: *const c_void, stride: usize, size: usize, count: usize, name: &'static str) -> Result<Self> {
         let stride = if stride == 0 { size } else { stride };
         require(stride >= size || count == 0, name, "has a stride shorter than one value")?;
@@ -44,6 +44,7 @@ impl Rows {
 pub(crate) struct Column<T>(Rows, PhantomData<T>);
 
 impl<T: Pod> Column<T> {
+    #[inline(always)]
     pub unsafe fn new(first: *const c_void, stride: usize, count: usize, name: &'static str) -> Result<Self> {
         Ok(Self(Rows::new(first, stride, size_of::<T>(), count, name)?, PhantomData))
     }
@@ -64,6 +65,7 @@ impl<T: Pod> Column<T> {
 pub(crate) struct ColumnOut<T>(Rows, PhantomData<T>);
 
 impl<T: Pod> ColumnOut<T> {
+    #[inline(always)]
     pub unsafe fn new(first: *mut c_void, stride: usize, count: usize, name: &'static str) -> Result<Self> {
         Ok(Self(Rows::new(first, stride, size_of::<T>(), count, name)?, PhantomData))
     }
@@ -86,6 +88,7 @@ pub(crate) struct VectorColumn {
 }
 
 impl VectorColumn {
+    #[inline(always)]
     pub unsafe fn new(
         first: *const c_void,
         stride: usize,
@@ -123,6 +126,7 @@ impl VectorColumn {
 pub(crate) struct VectorColumnOut(VectorColumn);
 
 impl VectorColumnOut {
+    #[inline(always)]
     pub unsafe fn new(first: *mut c_void, stride: usize, wide: bool, count: usize, name: &'static str) -> Result<Self> {
         unsafe { VectorColumn::new(first, stride, wide, count, name) }.map(Self)
     }
