@@ -110,7 +110,9 @@ def wedge(count: int) -> Array:
 
 def stand(rng: np.random.Generator, places: Array) -> Array:
     """Units near `places`, in no particular order."""
-    return rng.permutation(places + rng.normal(0, NOISE, places.shape) * [1, 1, 0])
+    noisy: Array = places + rng.normal(0, NOISE, places.shape) * [1, 1, 0]
+    rng.shuffle(noisy)
+    return noisy
 
 
 def crowd(rng: np.random.Generator, count: int) -> Array:
@@ -137,7 +139,7 @@ SCENES = (gather, line_to_wedge, wheel)
 
 
 def with_roles(scene: Callable[[np.random.Generator, int], Case], rng: np.random.Generator, count: int) -> Case:
-    """A tenth more slots, heavier toward the front. One role needs the front 40%, one the back 40%, one goes anywhere."""
+    """A tenth more slots, heavier toward the front. The roles need the front 40%, the back 40%, and nothing."""
     spare = round(count * 1.1)
     case = scene(rng, spare)
     depth = np.arange(spare) / spare

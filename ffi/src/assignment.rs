@@ -105,7 +105,7 @@ pub unsafe extern "C" fn maniple_assign(
     unsafe { plain(error, || assign(&descriptor(desc, "desc")?, slots, prices)) }
 }
 
-unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_out: ManipleColumnOut) -> Result {
+unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_wanted: ManipleColumnOut) -> Result {
     let [unit_count, slot_count, role_count] = [desc.unit_count, desc.slot_count, desc.role_count].map(|n| n as usize);
     let needed = maniple::assign_scratch_size(unit_count, slot_count, role_count)?;
     require(desc.reserved == 0, "reserved", "must be zero")?;
@@ -140,22 +140,28 @@ unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_o
             slot
         });
         let slots_out = slots_out.rows::<i32>(unit_count, "slots")?;
-        let priced = if prices_out.data.is_null() { 0 } else { slot_count };
-        let prices_out = prices_out.rows::<f32>(priced, "prices")?;
+        let prices_out = prices_wanted.optional::<f32>(slot_count, "prices")?;
         let scratch = slice_out(desc.scratch.cast::<u8>(), desc.scratch_size.min(needed), "scratch")?;
 
-        let assignment = maniple::assign(&options, units, slots, scratch)?;
-        for (row, outcome) in (0..unit_count).zip(assignment.outcomes()) {
-            slots_out.set(
-                row,
-                match outcome {
-                    Outcome::Slot(slot) => slot.into(),
-                    Outcome::NoLegalSlot => MANIPLE_ASSIGN_NO_LEGAL_SLOT,
-                    _ => MANIPLE_ASSIGN_NO_FREE_SLOT,
-                },
-            );
+        let extras = [desc.unit_roles, desc.unit_slots, desc.slot_weights, desc.slot_prices];
+        let assignment = if extras.iter().all(|column| column.data.is_null()) {
+            // Asking each row for columns that are absent would be a tenth of a small solve.
+            let (units, slots) = (standing.points().map(AssignUnit::new), places.points().map(AssignSlot::new));
+            maniple::assign(&options, units, slots, scratch)?
+        } else {
+            maniple::assign(&options, units, slots, scratch)?
+        };
+        assignment.outcomes().enumerate().for_each(|(row, outcome)| {
+            let slot = match outcome {
+                Outcome::Slot(slot) => slot.into(),
+                Outcome::NoLegalSlot => MANIPLE_ASSIGN_NO_LEGAL_SLOT,
+                _ => MANIPLE_ASSIGN_NO_FREE_SLOT,
+            };
+            slots_out.set(row, slot);
+        });
+        if !prices_wanted.data.is_null() {
+            assignment.prices().enumerate().for_each(|(row, price)| prices_out.set(row, price));
         }
-        (0..priced).zip(assignment.prices()).for_each(|(row, price)| prices_out.set(row, price));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use super::{Bonuses, MAX_ROLES, MAX_SIZE, Outcome, Problem, SlotInput, Solver, UnitInput};
 use crate::error::{Error, ErrorKind, Result, require};
-use crate::math::{Converter, MAX_LENGTH, Point, Space, Vec3};
+use crate::math::{Converter, MAX_LENGTH, Space, Vec3};
 use crate::memory::{Carver, SliceExt};
 use crate::simd::{Backend, Vectors};
 
@@ -143,8 +143,10 @@ pub fn assign<'s>(
         return Err(Error::new(ErrorKind::BufferTooSmall, "scratch", "is shorter than its size function says"));
     }
 
-    let origin = slots.clone().map(|slot| slot.position).chain(units.clone().map(|unit| unit.position)).next();
-    let origin = origin.unwrap_or_default();
+    let origin = match slots.clone().next() {
+        Some(slot) => slot.position,
+        None => units.clone().next().map_or([0.0; 3], |unit| unit.position),
+    };
     let Space { forward, right, up, units_per_metre } = options.space;
     let (axes, scale) = ([forward, right, up].map(|axis| axis as usize / 2), 1.0 / f64::from(units_per_metre));
     let frame = Frame { origin, axes, scale, fault: Cell::new(Ok(())) };
@@ -195,9 +197,10 @@ impl Frame {
     #[inline(always)]
     fn local(&self, [x, y, z]: [f64; 3], argument: &'static str) -> Vec3 {
         let [from_x, from_y, from_z] = self.origin;
-        let apart = Point { x: (x - from_x) * self.scale, y: (y - from_y) * self.scale, z: (z - from_z) * self.scale };
-        self.require(apart.within(MAX_LENGTH.into()), argument, "must be finite and within 1e6 m of the first slot");
-        let (apart, [forward, right, up]) = ([apart.x as f32, apart.y as f32, apart.z as f32, 0.0], self.axes);
+        let [x, y, z] = [(x - from_x) * self.scale, (y - from_y) * self.scale, (z - from_z) * self.scale];
+        let near = x * x + y * y + z * z <= f64::from(MAX_LENGTH * MAX_LENGTH);
+        self.require(near, argument, "must be finite and within 1e6 m of the first slot");
+        let (apart, [forward, right, up]) = ([x as f32, y as f32, z as f32, 0.0], self.axes);
         Vec3::new(apart.at(forward & 3), apart.at(right & 3), apart.at(up & 3))
     }
 }

@@ -153,7 +153,7 @@ impl<'a> Solver<'a> {
         Self::with_roles(carver, capacity, MAX_ROLES)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_roles(carver: &mut Carver<'a>, capacity: u32, roles: usize) -> Self {
         let width = padded(capacity.min(MAX_SIZE) as usize);
         // One cut, because a small solve would notice a dozen.
