@@ -93,7 +93,8 @@ class Maniple:
 
 def level(forward: Array, right: Array) -> Array:
     points: Array = np.stack([forward, right, np.zeros(len(forward))], 1) * SPACING
-    return points - points.mean(0)
+    points -= points.mean(0)
+    return points
 
 
 def box(count: int) -> Array:
