@@ -18,6 +18,7 @@ mod handle;
 mod intent;
 mod math;
 mod memory;
+mod navigation;
 mod simd;
 mod squad;
 mod state;
@@ -43,6 +44,7 @@ pub use intent::{
     Steering, TagSource,
 };
 pub use math::{Axis, Pose, Space};
+pub use navigation::{NavigationAnswer, NavigationKind, NavigationRequest, NavigationSettings};
 pub use simd::Vectors;
 pub use squad::SquadSettings;
 pub use state::{Capacities, WorldDesc};

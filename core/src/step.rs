@@ -109,6 +109,7 @@ impl State<'_> {
                 bodies: &self.bodies,
                 tags: &self.tags,
                 modifiers: &self.modifiers,
+                navigation: &self.navigation,
                 callback: step.callback,
             },
             squads: self.squads.part(&mut self.units, &self.formations, &self.roles),
@@ -122,6 +123,7 @@ impl State<'_> {
         if self.raised.iter_mut().fold(0, |any, raised| any | core::mem::take(raised)) != 0 {
             self.finish_squads();
         }
+        self.ask_navigation(seconds);
         self.clock.tick = self.clock.tick.wrapping_add(1);
         self.clock.rate = 1.0 / seconds;
     }

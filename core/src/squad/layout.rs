@@ -27,13 +27,20 @@ pub(crate) struct Ground {
     /// In the pivot's frame.
     pub offset: Vec3,
     /// A [`SlotStatus`].
-    pub status: u32,
+    status: u8,
+    /// How far the search for its place has come in this round. It is no result: zeros restart it.
+    pub(super) attempt: u8,
+    pub(super) tried: u16,
 }
 
 impl Ground {
+    pub const fn new(offset: Vec3, status: SlotStatus) -> Self {
+        Self { offset, status: status as u8, attempt: 0, tried: 0 }
+    }
+
     pub fn status(&self) -> SlotStatus {
         let statuses = [SlotStatus::Pending, SlotStatus::Projected, SlotStatus::Fallback, SlotStatus::Failed];
-        statuses.into_iter().find(|&status| status as u32 == self.status).unwrap_or_default()
+        statuses.into_iter().find(|&status| status as u8 == self.status).unwrap_or_default()
     }
 }
 

@@ -93,6 +93,7 @@ impl State<'_> {
         let key = self.squads.table.insert(record)?;
         self.squads.get_mut(Squad(key))?.key = key;
         self.units.open(key.index, position);
+        self.navigation.open(GroupKind::Squad, key.index);
         Ok(Squad(key))
     }
 
@@ -120,6 +121,7 @@ impl State<'_> {
         self.squads.listed.truncate(index, 0);
         self.squads.slots.truncate(index, 0);
         self.squads.grounds.truncate(index, 0);
+        self.navigation.close(GroupKind::Squad, index);
     }
 
     /// Moves the chosen bodies into `squad`. Everything has been reserved.

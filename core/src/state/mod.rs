@@ -4,6 +4,7 @@ mod assign;
 mod capacities;
 mod members;
 mod membership;
+mod navigation;
 mod selection;
 
 use bytemuck::{Pod, Zeroable};
@@ -17,6 +18,7 @@ use crate::formation::{Formations, Roles, Sides};
 use crate::intent::{Drivers, Modifiers, Roster};
 use crate::math::{Converter, Space};
 use crate::memory::{Carver, List, Usage, image};
+use crate::navigation::{Navigation, Requests};
 use crate::simd::{Backend, Vectors};
 use crate::squad::{Assigner, Squads};
 use crate::steering::Workspaces;
@@ -57,10 +59,11 @@ impl WorldDesc<'_> {
 pub(crate) struct Tuning {
     pub assignment_budget: u32,
     pub longest_step: f32,
+    pub navigation_budget: u32,
 }
 
 impl Tuning {
-    pub const DEFAULT: Self = Self { assignment_budget: 2_000_000, longest_step: 0.25 };
+    pub const DEFAULT: Self = Self { assignment_budget: 2_000_000, longest_step: 0.25, navigation_budget: 0 };
 }
 
 pub(crate) struct State<'a> {
@@ -85,10 +88,12 @@ pub(crate) struct State<'a> {
     pub followers: Roster<'a>,
     pub squads: Squads<'a>,
     pub assigner: Assigner<'a>,
+    pub navigation: Navigation<'a>,
     pub teams: Teams<'a>,
 
     // Output and scratch.
     pub events: Events<'a>,
+    pub requests: Requests<'a>,
     pub workspaces: Workspaces<'a>,
     /// One for each job: nonzero if it raised something for the end of the step.
     pub raised: &'a mut [u8],
@@ -98,7 +103,7 @@ pub(crate) struct State<'a> {
     chosen: List<'a, u32>,
 }
 
-image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner, teams);
+image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner, navigation, teams);
 
 impl<'a> State<'a> {
     /// Lays the state out. A dry carver measures it.
@@ -120,7 +125,7 @@ impl<'a> State<'a> {
             replica: desc.replica,
             shape_tags,
             clock: Clock::zeroed(),
-            tuning: Tuning::DEFAULT,
+            tuning: Tuning { navigation_budget: room.navigation_requests, ..Tuning::DEFAULT },
             tags: Tags::new(
                 carver,
                 room.tags + tags,
@@ -148,11 +153,13 @@ impl<'a> State<'a> {
             followers: Roster::new(carver, GroupKind::Train, trains, 0, room.obstacles),
             squads: Squads::new(carver, room.squads, room.listed_formations, room.squad_slots, grounds),
             assigner: Assigner::new(carver, largest_squad),
+            navigation: Navigation::new(carver, room.navigation_requests, room.squads, trains),
             teams: Teams::new(
                 Agents::new(carver, room.bodies, room.agents, room.tag_sets),
                 Records::new(carver, room.teams, room.team_info_bytes, room.team_stacks),
             ),
             events: Events::new(carver, room.events),
+            requests: Requests::new(carver, room.navigation_requests),
             workspaces: Workspaces::new(carver, jobs, if room.moving() { room.group_size } else { 0 }),
             raised: carver.take(jobs as usize),
             stepping: None,
@@ -201,7 +208,7 @@ impl<'a> State<'a> {
             modifiers: pick(self.modifiers.records.usage()),
             modifier_bindings: pick(self.modifiers.binding_usage()),
             obstacles: pick(self.units.obstacles.usage().or(self.followers.obstacles.usage())),
-            navigation_requests: 0,
+            navigation_requests: pick(self.requests.usage()),
             agents: pick(self.teams.agents.usage()),
             teams,
             team_info_bytes,

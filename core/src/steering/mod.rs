@@ -20,6 +20,7 @@ pub(crate) use workspace::{Aim, Presence, RigidMotion, Workspace, Workspaces};
 use crate::body::Bodies;
 use crate::intent::{GroupFlags, GroupRecord, Member, Modifiers, ObstacleRecord};
 use crate::math::{Converter, Vec3};
+use crate::navigation::Navigation;
 use crate::simd::Backend;
 use crate::tags::Tags;
 
@@ -33,6 +34,7 @@ pub(crate) struct Frame<'f> {
     pub bodies: &'f Bodies<'f>,
     pub tags: &'f Tags<'f>,
     pub modifiers: &'f Modifiers<'f>,
+    pub navigation: &'f Navigation<'f>,
     pub callback: Option<&'f ModifierCallback<'f>>,
 }
 

@@ -4,6 +4,7 @@ mod bodies;
 mod formations;
 mod intents;
 mod modifiers;
+mod navigation;
 mod rollback;
 mod slots;
 mod squads;
@@ -38,6 +39,8 @@ pub struct WorldSettings {
     pub assignment_budget: u32,
     /// A longer step is clamped to this many seconds. Default 0.25.
     pub longest_step: f32,
+    /// The navigation requests that a step may make. It starts at `capacities.navigation_requests`, which zero means too.
+    pub navigation_budget: u32,
 }
 
 impl Default for WorldSettings {
@@ -47,8 +50,8 @@ impl Default for WorldSettings {
 }
 
 impl WorldSettings {
-    const fn from_tuning(Tuning { assignment_budget, longest_step }: Tuning) -> Self {
-        Self { assignment_budget, longest_step }
+    const fn from_tuning(Tuning { assignment_budget, longest_step, navigation_budget }: Tuning) -> Self {
+        Self { assignment_budget, longest_step, navigation_budget }
     }
 }
 
@@ -102,10 +105,15 @@ impl<'a> World<'a> {
 
     /// Changes the settings.
     pub fn set_settings(&mut self, settings: &WorldSettings) -> Result {
-        let WorldSettings { assignment_budget, longest_step } = *settings;
+        let WorldSettings { assignment_budget, longest_step, navigation_budget } = *settings;
         require(assignment_budget > 0, "assignment_budget", "must be at least 1")?;
         require((1e-3..=10.0).contains(&longest_step), "longest_step", "must be from 0.001 to 10 seconds")?;
-        self.state.tuning = Tuning { assignment_budget, longest_step };
+        let capacity = self.state.capacities.navigation_requests;
+        if navigation_budget > capacity {
+            return Err(Error::full("capacities.navigation_requests"));
+        }
+        let navigation_budget = if navigation_budget == 0 { capacity } else { navigation_budget };
+        self.state.tuning = Tuning { assignment_budget, longest_step, navigation_budget };
         Ok(())
     }
 

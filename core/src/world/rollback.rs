@@ -47,7 +47,8 @@ impl World<'_> {
         Ok(self.write_rollback(buffer, bytes))
     }
 
-    /// Returns to a copy that [`Self::save_rollback`] made. Waiting events are dropped, and later handles are void.
+    /// Returns to a copy that [`Self::save_rollback`] made. Waiting events and requests are dropped, and later handles
+    /// are void.
     ///
     /// For speed only the copy's layout and length are checked. Bytes changed in between give a nonsensical world,
     /// though never a memory fault.
@@ -62,6 +63,7 @@ impl World<'_> {
         }
         self.state.load(&mut from);
         self.state.events.clear();
+        self.state.requests.clear();
         self.state.stepping = None;
         Ok(())
     }

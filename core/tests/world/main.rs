@@ -4,3 +4,4 @@ mod attitude;
 mod host;
 mod reforming;
 mod teams;
+mod walls;

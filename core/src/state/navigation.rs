@@ -1,0 +1,80 @@
+//! Shares a step's navigation budget among the groups, and takes each answer to the one that asked.
+
+use super::State;
+use crate::body::GroupKind;
+use crate::navigation::{Answer, Asker, Topic};
+
+/// A group's share is never cut finer than this, so that a small squad asks about all its slots at once. When the
+/// budget cannot give that to all, they take turns.
+const LEAST_SHARE: u32 = 32;
+
+impl State<'_> {
+    /// Gives every group that has navigation on its turn to ask, beginning where the last step's budget ran out.
+    pub fn ask_navigation(&mut self, seconds: f32) {
+        if self.navigation.is_idle() || self.replica {
+            return;
+        }
+        let squads = self.navigation.groups(GroupKind::Squad).len() as u32;
+        let count = squads + self.navigation.groups(GroupKind::Train).len() as u32;
+        let (first, mut budget) = (self.navigation.cursor.min(count), self.tuning.navigation_budget);
+        let share = (budget / core::mem::take(&mut self.navigation.hungry).max(1)).max(LEAST_SHARE);
+        for position in (first..count).chain(0..first) {
+            let (topic, group) =
+                position.checked_sub(squads).map_or((Topic::Projection, position), |train| (Topic::Sides, train));
+            if !self.navigation.is_enabled(topic.group_kind(), group) {
+                continue;
+            }
+            let quota = share.min(budget);
+            let (left, wanted) = self.take_turn(topic, group, quota, seconds);
+            self.navigation.hungry += u32::from(wanted);
+            if left < quota {
+                budget -= quota - left;
+                // A group that got only the budget's remainder goes first next time.
+                let cut_short = left == 0 && quota < share && budget + quota < self.tuning.navigation_budget;
+                self.navigation.cursor = position + u32::from(!cut_short);
+            }
+        }
+    }
+
+    /// Returns the quota that the group left, and whether it wanted any.
+    fn take_turn(&mut self, topic: Topic, group: u32, quota: u32, seconds: f32) -> (u32, bool) {
+        let mut asker = Asker {
+            requests: &mut self.requests,
+            settings: *self.navigation.settings(topic.group_kind(), group),
+            topic,
+            group,
+            quota,
+            wanted: false,
+            seconds,
+            tick: self.clock.tick,
+            mesh_version: self.navigation.mesh_version,
+        };
+        match topic.group_kind() {
+            GroupKind::Squad => {
+                // Slot projection asks here.
+
+                asker.topic = Topic::Corridor;
+                // A march's corridor asks here.
+            }
+            GroupKind::Train => {
+                // A train's sides ask here.
+            }
+        }
+        (asker.quota, asker.wanted)
+    }
+
+    /// Takes an answer to its asker, which drops it if it is stale.
+    pub fn route_answer(&mut self, answer: &Answer) {
+        let (topic, group) = (answer.ticket.topic, answer.ticket.group);
+        if !self.navigation.is_enabled(topic.group_kind(), group) {
+            return;
+        }
+        match topic {
+            Topic::Projection => {}
+
+            Topic::Corridor => {}
+
+            Topic::Sides => {}
+        }
+    }
+}

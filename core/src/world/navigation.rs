@@ -1,0 +1,78 @@
+//! Navigation: the groups' settings, and the exchange of requests and answers with the host.
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::intent::Group;
+use crate::navigation::{Answer, NavigationAnswer, NavigationRecord, NavigationRequest, NavigationSettings, Ticket};
+
+impl World<'_> {
+    /// A group's navigation settings.
+    pub fn navigation(&self, group: impl Into<Group>) -> Result<NavigationSettings> {
+        let navigation = &self.state.navigation;
+        let group = self.state.find_group(group.into())?;
+        let record = group.map_or(&navigation.defaults, |(kind, index)| navigation.settings(kind, index));
+        Ok(record.settings(self.space().units_per_metre))
+    }
+
+    /// Changes a group's navigation settings. A squad projects its slots afresh, or drops its offsets if it is turned off.
+    pub fn set_navigation(&mut self, group: impl Into<Group>, settings: &NavigationSettings) -> Result {
+        let record = self.check_navigation(settings)?;
+        let (kind, index) = self.state.open_group(group.into())?;
+        self.state.navigation.set(kind, index, record);
+        Ok(())
+    }
+
+    /// The navigation settings that a new group starts with.
+    pub fn default_navigation(&self) -> NavigationSettings {
+        self.state.navigation.defaults.settings(self.space().units_per_metre)
+    }
+
+    /// Sets the navigation settings that a new group starts with. Groups that exist keep theirs.
+    pub fn set_default_navigation(&mut self, settings: &NavigationSettings) -> Result {
+        self.state.navigation.defaults = self.check_navigation(settings)?;
+        Ok(())
+    }
+
+    fn check_navigation(&self, settings: &NavigationSettings) -> Result<NavigationRecord> {
+        self.state.authority()?;
+        if self.state.capacities.navigation_requests == 0 {
+            return Err(Error::full("capacities.navigation_requests"));
+        }
+        NavigationRecord::new(settings, &self.state.space)
+    }
+
+    /// Says that the mesh changed, so that every group with navigation on asks again.
+    pub fn navigation_changed(&mut self) {
+        self.state.navigation.mesh_version = self.state.navigation.mesh_version.wrapping_add(1);
+    }
+
+    /// Takes waiting requests, oldest first. Those that the iterator is not asked for stay, until newer ones need
+    /// their room. A request that is never answered is made again.
+    pub fn drain_navigation_requests(&mut self) -> impl Iterator<Item = NavigationRequest> {
+        core::iter::from_fn(|| self.state.requests.pop(&self.state.space))
+    }
+
+    /// Answers requests, in any order and any number of steps late. Stale and unknown tickets are dropped.
+    ///
+    /// A point that is not finite is an error, and then no answer is taken.
+    pub fn answer_navigation(&mut self, answers: &[NavigationAnswer]) -> Result {
+        self.answer_navigation_from(answers.iter().copied().map(Ok))
+    }
+
+    #[doc(hidden)]
+    pub fn answer_navigation_from(
+        &mut self,
+        answers: impl Iterator<Item = Result<NavigationAnswer>> + Clone,
+    ) -> Result {
+        self.state.authority()?;
+        let space = self.state.space;
+        let answers = answers.map(|answer| {
+            let NavigationAnswer { ticket, success, point } = answer?;
+            let point = space.point_in(point, "answers.point")?;
+            Ok(Ticket::from_bits(ticket).map(|ticket| Answer { ticket, success, point }))
+        });
+        answers.clone().try_for_each(|answer: Result<_>| answer.map(drop))?;
+        answers.flatten().flatten().for_each(|answer| self.state.route_answer(&answer));
+        Ok(())
+    }
+}
