@@ -1,0 +1,140 @@
+// The host: it owns the bodies, steps the world and prints the hashes.
+#include "scene.h"
+
+#include "platform/platform.h"
+
+enum { TICKS = 2000, TICKS_A_LINE = 100, MOST_BODIES = 512 };
+
+typedef struct Actor {
+    ManipleBody body;
+    double position[3];
+    float velocity[3];
+} Actor;
+
+ManipleWorld *world;
+const ManipleStepDesc step = {.struct_size = sizeof step, .seconds = 1.0f / 30.0f, .callback = modify_intent};
+
+static Actor actors[MOST_BODIES];
+static uint32_t actor_count;
+static uint64_t seed = 1, digest = 0xcbf29ce484222325;
+
+static void print(const char *text) {
+    for (; *text; text++) platform_write(text, 1);
+}
+
+static void print_hex(const char *label, uint64_t number) {
+    char digits[16];
+    for (int i = 0; i < 16; i++) digits[i] = "0123456789abcdef"[number >> (60 - 4 * i) & 15];
+    print(label);
+    platform_write(digits, sizeof digits);
+}
+
+void expect(int holds, const char *place) {
+    if (holds) return;
+    ManipleError error = {0};
+    maniple_last_error(world, &error);
+    print(place);
+    print(" failed; the last error was: ");
+    print(error.message);
+    print("\n");
+    platform_exit(1);
+}
+
+// Knuth's MMIX generator.
+uint32_t roll(uint32_t limit) {
+    seed = seed * 6364136223846793005u + 1442695040888963407u;
+    return (uint32_t)(seed >> 33) % limit;
+}
+
+float jitter(float limit) { return ((float)roll(2001) / 1000.0f - 1.0f) * limit; }
+
+// FNV-1a.
+void record(const void *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) digest = (digest ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+}
+
+void spawn(ManipleBody *bodies, uint32_t count, double x, double y) {
+    for (uint32_t i = 0; i < count; i++) {
+        EXPECT(actor_count < MOST_BODIES);
+        Actor *actor = &actors[actor_count++];
+        *actor = (Actor){.position = {x + i % 6 * 1.5, y + i / 6 * 1.5, 0}};
+        actor->position[0] += jitter(0.2f);
+        actor->position[1] += jitter(0.2f);
+        ManipleBodySettings settings;
+        MUST(maniple_body_settings_defaults(&settings, sizeof settings, 1));
+        settings.radius = 0.35f + jitter(0.1f);
+        settings.top_speed = 4 + jitter(1);
+        MUST(maniple_body_create(world, actor->position, &settings, &actor->body));
+        bodies[i] = actor->body;
+    }
+}
+
+void despawn(ManipleBody body) {
+    MUST(maniple_body_destroy(world, body));
+    for (uint32_t i = 0; i < actor_count; i++) {
+        if (actors[i].body.bits == body.bits) actors[i] = actors[--actor_count];
+    }
+}
+
+static void create_world(void) {
+    static unsigned char memory[16 << 20];
+    ManipleWorldDesc desc;
+    MUST(maniple_world_desc_defaults(&desc, sizeof desc, maniple_space(MANIPLE_SPACE_Z_UP), MOST_BODIES));
+#ifdef PORTABLE
+    desc.portable = 1;
+#endif
+    MUST(maniple_world_init(memory, sizeof memory, &desc, &world, NULL));
+}
+
+static void step_world(uint32_t tick) {
+    const ManipleColumn bodies = {&actors->body, sizeof *actors};
+    const ManiplePositions positions = {.struct_size = sizeof positions, .count = actor_count, .bodies = bodies,
+                                        .positions = {actors->position, sizeof *actors, MANIPLE_SCALAR_F64}};
+    const ManipleIntents intents = {.struct_size = sizeof intents, .count = actor_count, .bodies = bodies,
+                                    .velocities = {actors->velocity, sizeof *actors, MANIPLE_SCALAR_F32}};
+    MUST(maniple_bodies_set_positions(world, &positions, NULL));
+    if (tick % 2) {
+        MUST(maniple_step(world, &step));
+    } else {
+        MUST(maniple_step_begin(world, &step, 2));
+        MUST(maniple_step_run_job(world, 1));
+        MUST(maniple_step_run_job(world, 0));
+        MUST(maniple_step_finish(world));
+    }
+    MUST(maniple_intents_read(world, &intents));
+}
+
+static void move_actors(void) {
+    for (Actor *actor = actors; actor < actors + actor_count; actor++) {
+        ManipleIntent intent;
+        MUST(maniple_intent_get(world, actor->body, &intent, sizeof intent));
+        record(&intent, offsetof(ManipleIntent, slot_tags));
+        for (int axis = 0; axis < 3; axis++) {
+            // The host's own flush-to-zero mode would show in a subnormal speed.
+            const float speed = actor->velocity[axis];
+            if (speed > 1e-20f || speed < -1e-20f) actor->position[axis] += (double)speed * step.seconds;
+        }
+    }
+}
+
+static void record_events(void) {
+    ManipleEvent event;
+    for (size_t count = 1; count;) {
+        MUST(maniple_events_drain(world, &event, sizeof event, 1, &count));
+        record(&event, count * sizeof event);
+    }
+}
+
+void scene_play(void) {
+    create_world();
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+#define PLAY(name) play_##name(tick);
+        FEATURES(PLAY)
+        step_world(tick);
+        move_actors();
+        record_events();
+        if ((tick + 1) % TICKS_A_LINE) continue;
+        print_hex("outputs ", digest);
+        print("\n");
+    }
+}
