@@ -36,6 +36,9 @@
 // In `fits`: the role may not take the slot.
 #define MANIPLE_ASSIGN_FORBIDDEN 255
 
+// The most different tags in one list, such as a slot's tags or an agent's teams.
+#define MANIPLE_MAX_TAGS_PER_SET 256
+
 // The contents of the control register: MXCSR on x86, FPCR on AArch64. WebAssembly has none.
 typedef struct FloatMode FloatMode;
 
@@ -147,6 +150,62 @@ typedef struct ManipleColumnOut {
     size_t stride;
 } ManipleColumnOut;
 
+// `MANIPLE_RULE_*` flags: the options of the attitude rule. A new world has none.
+typedef uint32_t ManipleAttitudeRules;
+
+// A body: one of the host's actors. It may be a unit or a follower, a leader, and a team agent.
+typedef struct ManipleBody {
+    // Zero is null. The low 32 bits are an index, below the pool's capacity, that no other live body has.
+    uint64_t bits;
+} ManipleBody;
+
+// A `MANIPLE_ATTITUDE_*` value: how one body regards another. Its size and numbers are those of Unreal's
+// `TEnumAsByte<ETeamAttitude::Type>`.
+typedef uint8_t ManipleAttitude;
+
+// A `MANIPLE_REASON_*` value: which part of the rule decided an attitude.
+typedef uint32_t ManipleAttitudeReason;
+
+// A registered dotted name, such as `Faction.Guard`. Tags are numbered from 1 as they are registered; zero is none.
+typedef uint16_t ManipleTag;
+
+// Why an observer regards a target as it does. Where several tags could decide, it names the lowest.
+typedef struct ManipleAttitudeExplanation {
+    // A `MANIPLE_ATTITUDE_*` value.
+    uint32_t attitude;
+    // The part of the rule that decided.
+    ManipleAttitudeReason reason;
+    // The deciding tag: the hostile-to tag that matched, or the shared team. Otherwise zero.
+    ManipleTag tag;
+    // The team tag that `tag` matched, which is `tag` itself or lies under it.
+    ManipleTag team;
+} ManipleAttitudeExplanation;
+
+// `MANIPLE_WANT_*` flags: the attitudes that a filter keeps.
+typedef uint32_t ManipleWantedAttitudes;
+
+// A row of a perception cache that is out of date.
+typedef struct ManipleAttitudeChange {
+    // The row's index.
+    uint32_t row;
+    // The `MANIPLE_ATTITUDE_*` value that holds now.
+    uint32_t attitude;
+} ManipleAttitudeChange;
+
+// An agent that is hostile to another by its own tags, when the other's tags do not return it.
+typedef struct ManipleOneWayHostility {
+    // The hostile agent. It stands for all agents with the same tags.
+    struct ManipleBody observer;
+    // The agent that it is hostile to, which likewise stands for its like.
+    struct ManipleBody target;
+    // The observer's hostile-to tag.
+    ManipleTag tag;
+    // The target's team tag that it matches.
+    ManipleTag team;
+    // Zero.
+    uint32_t reserved;
+} ManipleOneWayHostility;
+
 // A `MANIPLE_MOVE_*` value: where a member is to go.
 typedef uint32_t ManipleMovePolicy;
 
@@ -178,15 +237,6 @@ typedef struct ManipleBodySettings {
     // The slots that it requires and prefers as a unit; null for any.
     struct ManipleRole role;
 } ManipleBodySettings;
-
-// A body: one of the host's actors. It may be a unit or a follower, a leader, and a team agent.
-typedef struct ManipleBody {
-    // Zero is null. The low 32 bits are an index, below the pool's capacity, that no other live body has.
-    uint64_t bits;
-} ManipleBody;
-
-// A registered dotted name, such as `Faction.Guard`. Tags are numbered from 1 as they are registered; zero is none.
-typedef uint16_t ManipleTag;
 
 // Where the library believes a body to be.
 typedef struct ManipleBodyMotion {
@@ -855,6 +905,20 @@ typedef struct ManipleStepDesc {
     void *user;
 } ManipleStepDesc;
 
+// A `MANIPLE_QUERY_*` value: the kind of a node.
+typedef uint16_t ManipleQueryKind;
+
+// One word of a query, in reading order: `all(A, none(B))` is ALL, TAG A, NONE, TAG B, END, END.
+typedef struct ManipleQueryNode {
+    // What the node is.
+    ManipleQueryKind kind;
+    // The tag of a `MANIPLE_QUERY_TAG` node. Zero in any other.
+    ManipleTag tag;
+} ManipleQueryNode;
+
+// A `MANIPLE_VISIBILITY_*` value: who is sent a team's info.
+typedef uint32_t ManipleVisibility;
+
 // What a world is made with. None of it can change afterwards.
 typedef struct ManipleWorldDesc {
     // The sizeof this struct.
@@ -892,6 +956,45 @@ typedef struct ManipleWorldSettings {
 } ManipleWorldSettings;
 
 
+
+// Itself, or on one of its teams.
+#define MANIPLE_ATTITUDE_FRIENDLY 0
+
+// Neither friend nor foe.
+#define MANIPLE_ATTITUDE_NEUTRAL 1
+
+// A team tag of one matches a hostile-to tag of the other.
+#define MANIPLE_ATTITUDE_HOSTILE 2
+
+// Only the observer's own hostile-to tags make it hostile, not the target's.
+#define MANIPLE_RULE_ONE_WAY_HOSTILITY 1
+
+// Bodies that share a team are friendly even when a hostile-to tag matches.
+#define MANIPLE_RULE_SHARED_TEAM_WINS 2
+
+// No tag ties the two.
+#define MANIPLE_REASON_UNRELATED 0
+
+// The target is the observer.
+#define MANIPLE_REASON_ONESELF 1
+
+// The observer is hostile to a team of the target.
+#define MANIPLE_REASON_OBSERVER_HOSTILE 2
+
+// The target is hostile to a team of the observer.
+#define MANIPLE_REASON_TARGET_HOSTILE 3
+
+// They are on the same team.
+#define MANIPLE_REASON_SHARED_TEAM 4
+
+// Friendly targets.
+#define MANIPLE_WANT_FRIENDLY 1
+
+// Neutral targets.
+#define MANIPLE_WANT_NEUTRAL 2
+
+// Hostile targets.
+#define MANIPLE_WANT_HOSTILE 4
 
 // What it has room for.
 #define MANIPLE_MEASURE_CAPACITY 0
@@ -1224,6 +1327,36 @@ typedef struct ManipleWorldSettings {
 // X forward, Y left, Z up, metres: right-handed.
 #define MANIPLE_SPACE_Z_UP 3
 
+// Holds for a list with the node's tag or one under it. Directly inside an exact group, only the tag itself counts.
+#define MANIPLE_QUERY_TAG 0
+
+// Opens a group that holds when one of its items does. It fails when empty.
+#define MANIPLE_QUERY_ANY 1
+
+// Opens a group that holds when each of its items does. It holds when empty.
+#define MANIPLE_QUERY_ALL 2
+
+// Opens a group that holds when none of its items does. It holds when empty.
+#define MANIPLE_QUERY_NONE 3
+
+// As `MANIPLE_QUERY_ANY`, with its own tags matched exactly.
+#define MANIPLE_QUERY_ANY_EXACT 4
+
+// As `MANIPLE_QUERY_ALL`, with its own tags matched exactly.
+#define MANIPLE_QUERY_ALL_EXACT 5
+
+// As `MANIPLE_QUERY_NONE`, with its own tags matched exactly.
+#define MANIPLE_QUERY_NONE_EXACT 6
+
+// Closes the innermost open group.
+#define MANIPLE_QUERY_END 7
+
+// Every replica.
+#define MANIPLE_VISIBILITY_PUBLIC 0
+
+// Only replicas whose viewer is on the team.
+#define MANIPLE_VISIBILITY_PRIVATE 1
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1255,6 +1388,71 @@ ManipleResult maniple_assign(const struct ManipleAssignDesc *desc,
                              struct ManipleColumnOut slots,
                              struct ManipleColumnOut prices,
                              struct ManipleError *error);
+
+// Gives the options of the attitude rule.
+ManipleResult maniple_attitude_get_rules(const struct ManipleWorld *world, ManipleAttitudeRules *rules);
+
+// Changes the options, which raises `MANIPLE_EVENT_ATTITUDE_CHANGED` without a body.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_attitude_set_rules(struct ManipleWorld *world, ManipleAttitudeRules rules);
+
+// Gives how `observer` regards `target` now.
+ManipleResult maniple_attitude_get(const struct ManipleWorld *world,
+                                   struct ManipleBody observer,
+                                   struct ManipleBody target,
+                                   ManipleAttitude *attitude);
+
+// Gives the attitude, with the part of the rule and the tag that decided it.
+ManipleResult maniple_attitude_explain(const struct ManipleWorld *world,
+                                       struct ManipleBody observer,
+                                       struct ManipleBody target,
+                                       struct ManipleAttitudeExplanation *explanation,
+                                       size_t size);
+
+// Writes how `observer` regards each of `count` targets. `targets` holds `ManipleBody`, `attitudes` `ManipleAttitude`.
+//
+// A target that is gone does not fail the call: it is neutral, and the optional `stale` counts it.
+ManipleResult maniple_attitudes_read(const struct ManipleWorld *world,
+                                     struct ManipleBody observer,
+                                     struct ManipleColumn targets,
+                                     struct ManipleColumnOut attitudes,
+                                     size_t count,
+                                     size_t *stale);
+
+// Lists, in order, the targets toward which `observer` has a `wanted` attitude. Those that are gone drop out.
+//
+// `targets` holds `target_count` rows of `ManipleBody`.
+ManipleResult maniple_attitudes_filter(const struct ManipleWorld *world,
+                                       struct ManipleBody observer,
+                                       ManipleWantedAttitudes wanted,
+                                       struct ManipleColumn targets,
+                                       size_t target_count,
+                                       struct ManipleBody *kept,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Lists, in order, the rows of a perception cache whose attitude is out of date. It leaves the cache alone.
+//
+// `observers` and `targets` hold `ManipleBody`, and `cached` holds `ManipleAttitude`. A row with a body that is gone
+// counts as neutral.
+ManipleResult maniple_attitudes_refresh(const struct ManipleWorld *world,
+                                        struct ManipleColumn observers,
+                                        struct ManipleColumn targets,
+                                        struct ManipleColumn cached,
+                                        size_t row_count,
+                                        struct ManipleAttitudeChange *changes,
+                                        size_t capacity,
+                                        size_t *count);
+
+// Lists hostilities that only one side's tags state, which is often a mistake in the data.
+//
+// The order is unspecified, and the time grows with the square of the number of different agents.
+ManipleResult maniple_attitudes_find_one_way(const struct ManipleWorld *world,
+                                             struct ManipleOneWayHostility *hostilities,
+                                             size_t element_size,
+                                             size_t capacity,
+                                             size_t *count);
 
 // A person on foot.
 ManipleResult maniple_body_settings_defaults(struct ManipleBodySettings *settings, size_t size, float units_per_metre);
@@ -1767,6 +1965,152 @@ ManipleResult maniple_step_run_job(struct ManipleWorld *world, uint32_t job);
 //
 // Errors: `MANIPLE_ERROR_INVALID_STATE` if no step has begun; `MANIPLE_ERROR_BUSY` while a job is running.
 ManipleResult maniple_step_finish(struct ManipleWorld *world);
+
+// Gives the tag with a dotted UTF-8 name. If it is new, it is added for good, with any parents that are missing.
+//
+// ASCII case and outer spaces are ignored. Worlds that exchange state must register the same names in the same order.
+// Errors: `MANIPLE_ERROR_INVALID_ARGUMENT` for an empty name or segment; `MANIPLE_ERROR_FULL`;
+// `MANIPLE_ERROR_LIMIT_EXCEEDED` past 1,023 bytes or 65,535 tags.
+ManipleResult maniple_tag_register(struct ManipleWorld *world, const char *name, ManipleTag *tag);
+
+// Gives the registered tag with this name. Errors: `MANIPLE_ERROR_NOT_FOUND`.
+ManipleResult maniple_tag_find(const struct ManipleWorld *world, const char *name, ManipleTag *tag);
+
+// Copies out a tag's full name, as it was first spelt. `count` includes the terminator; 1,024 bytes always suffice.
+ManipleResult maniple_tag_get_name(const struct ManipleWorld *world,
+                                   ManipleTag tag,
+                                   char *name,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Gives the tag that `tag` lies directly under, or zero for a root.
+ManipleResult maniple_tag_get_parent(const struct ManipleWorld *world, ManipleTag tag, ManipleTag *parent);
+
+// Gives, as a boolean, whether `tag` is `parent` or lies under it: `A.B` matches `A`, but `A` does not match `A.B`.
+ManipleResult maniple_tag_matches(const struct ManipleWorld *world,
+                                  ManipleTag tag,
+                                  ManipleTag parent,
+                                  uint32_t *matches);
+
+// Makes a query from one group or one tag. Without nodes it is the empty query, which matches nothing.
+//
+// Errors: `MANIPLE_ERROR_FULL`; `MANIPLE_ERROR_LIMIT_EXCEEDED` past 512 nodes or 32 open groups.
+ManipleResult maniple_query_create(struct ManipleWorld *world,
+                                   const struct ManipleQueryNode *nodes,
+                                   size_t count,
+                                   struct ManipleQuery *query);
+
+// Makes a query from text such as `all(A.B, any(C, D), none_exact(E))`.
+//
+// Errors: as `maniple_query_create`, and `MANIPLE_ERROR_NOT_FOUND` for a tag that is not registered.
+ManipleResult maniple_query_parse(struct ManipleWorld *world, const char *text, struct ManipleQuery *query);
+
+// Destroys a query. Wherever it is still in use, it matches nothing from now on.
+ManipleResult maniple_query_destroy(struct ManipleWorld *world, struct ManipleQuery query);
+
+// Gives, as a boolean, whether `tags` pass a query. A null query is an absent filter, which everything passes.
+ManipleResult maniple_query_matches(const struct ManipleWorld *world,
+                                    struct ManipleQuery query,
+                                    const ManipleTag *tags,
+                                    size_t count,
+                                    uint32_t *matches);
+
+// Replaces a body's team tags and hostile-to tags in one change. A body is an agent while it has any of either.
+//
+// A real change raises `MANIPLE_EVENT_TEAM_TAGS_CHANGED`, `MANIPLE_EVENT_HOSTILE_TAGS_CHANGED` or both, and then
+// `MANIPLE_EVENT_ATTITUDE_CHANGED`. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, and
+// `MANIPLE_ERROR_LIMIT_EXCEEDED` past `MANIPLE_MAX_TAGS_PER_SET`.
+ManipleResult maniple_agent_set(struct ManipleWorld *world,
+                                struct ManipleBody body,
+                                const ManipleTag *teams,
+                                size_t team_count,
+                                const ManipleTag *hostile_to,
+                                size_t hostile_count);
+
+// Adds a team tag to a body, unless it has it. Events and errors: as `maniple_agent_set`.
+ManipleResult maniple_agent_join_team(struct ManipleWorld *world, struct ManipleBody body, ManipleTag team);
+
+// Takes this exact team tag from a body, if it has it. Events and errors: as `maniple_agent_set`.
+ManipleResult maniple_agent_leave_team(struct ManipleWorld *world, struct ManipleBody body, ManipleTag team);
+
+// Makes a body hostile to these tags and all under them. Events and errors: as `maniple_agent_set`.
+ManipleResult maniple_agent_add_hostile_tags(struct ManipleWorld *world,
+                                             struct ManipleBody body,
+                                             const ManipleTag *tags,
+                                             size_t count);
+
+// Takes these exact tags from a body's hostile-to tags. Events and errors: as `maniple_agent_set`.
+ManipleResult maniple_agent_remove_hostile_tags(struct ManipleWorld *world,
+                                                struct ManipleBody body,
+                                                const ManipleTag *tags,
+                                                size_t count);
+
+// Lists a body's team tags, in ascending order.
+ManipleResult maniple_agent_get_team_tags(const struct ManipleWorld *world,
+                                          struct ManipleBody body,
+                                          ManipleTag *tags,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Lists a body's hostile-to tags, in ascending order.
+ManipleResult maniple_agent_get_hostile_tags(const struct ManipleWorld *world,
+                                             struct ManipleBody body,
+                                             ManipleTag *tags,
+                                             size_t capacity,
+                                             size_t *count);
+
+// Lists the bodies that have this exact team tag, in the order of their indices. It visits every agent.
+ManipleResult maniple_team_get_members(const struct ManipleWorld *world,
+                                       ManipleTag team,
+                                       struct ManipleBody *bodies,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Lists the teams that have info or stacks, in ascending order.
+ManipleResult maniple_world_get_teams(const struct ManipleWorld *world,
+                                      ManipleTag *teams,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Replaces a team's public or private info with a copy of `count` bytes. Zero bytes remove it.
+//
+// A real change raises `MANIPLE_EVENT_TEAM_INFO_CHANGED`. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_team_set_info(struct ManipleWorld *world,
+                                    ManipleTag team,
+                                    ManipleVisibility visibility,
+                                    const void *bytes,
+                                    size_t count);
+
+// Copies out a team's public or private info, as a list of bytes.
+ManipleResult maniple_team_get_info(const struct ManipleWorld *world,
+                                    ManipleTag team,
+                                    ManipleVisibility visibility,
+                                    void *bytes,
+                                    size_t capacity,
+                                    size_t *count);
+
+// Adds `change` to a team's count of a tag; taking more than there is leaves zero. The optional `count` gets the result.
+//
+// A real change raises `MANIPLE_EVENT_TEAM_STACK_CHANGED`. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`,
+// `MANIPLE_ERROR_FULL`, and `MANIPLE_ERROR_INVALID_ARGUMENT` if the count would not fit in 32 bits.
+ManipleResult maniple_team_add_stack(struct ManipleWorld *world,
+                                     ManipleTag team,
+                                     ManipleTag tag,
+                                     int64_t change,
+                                     uint32_t *count);
+
+// Gives a team's count of this exact tag.
+ManipleResult maniple_team_get_stack(const struct ManipleWorld *world,
+                                     ManipleTag team,
+                                     ManipleTag tag,
+                                     uint32_t *count);
+
+// Lists the tags whose count in a team is not zero, in ascending order.
+ManipleResult maniple_team_get_stack_tags(const struct ManipleWorld *world,
+                                          ManipleTag team,
+                                          ManipleTag *tags,
+                                          size_t capacity,
+                                          size_t *count);
 
 // Describes an authority in `space` with room for `bodies` bodies and every feature.
 ManipleResult maniple_world_desc_defaults(struct ManipleWorldDesc *desc,

@@ -18,6 +18,7 @@ mod support;
 
 mod access;
 mod assignment;
+mod attitude;
 mod body;
 mod callback;
 mod capacities;
@@ -37,10 +38,13 @@ mod slot;
 mod space;
 mod squad;
 mod step;
+mod tags;
+mod teams;
 mod world;
 
 pub use access::*;
 pub use assignment::*;
+pub use attitude::*;
 pub use body::*;
 pub use callback::*;
 pub use capacities::*;
@@ -60,6 +64,8 @@ pub use slot::*;
 pub use space::*;
 pub use squad::*;
 pub use step::*;
+pub use tags::*;
+pub use teams::*;
 pub use world::*;
 
 /// The version of this header: major * 1000000 + minor * 1000 + patch.
