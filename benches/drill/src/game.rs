@@ -1,0 +1,108 @@
+//! The game's own state, and the rules by which its bodies move.
+
+use crate::fault::{Blame, Result};
+use crate::geometry::{Point, along, length, level_direction, minus};
+use crate::host::Host;
+use crate::scene::{Action, Part, Scene};
+
+/// Above this many radii a second, a body is drawn facing the way it moves.
+const STRIDING: f64 = 1.5;
+/// How fast that facing turns, in radians a second.
+const TURN_RATE: f64 = 8.0;
+
+#[derive(Clone, Copy)]
+pub struct Actor {
+    pub position: Point,
+    velocity: Point,
+    /// The library is told only a leader's. The rest are for show.
+    pub facing: Point,
+    /// How far it was from its intent's location in the last tick.
+    pub astray: f64,
+}
+
+/// Everything that changes from tick to tick outside the library.
+#[derive(Clone)]
+pub struct Game<'s> {
+    scene: &'s Scene,
+    pub tick: u32,
+    /// In the scene's order; `None` once removed.
+    pub actors: Vec<Option<Actor>>,
+}
+
+impl<'s> Game<'s> {
+    pub fn start(scene: &'s Scene) -> Result<(Self, Host)> {
+        let (host, starts) = Host::new(scene)?;
+        let actors = scene.bodies.iter().zip(starts).map(|(body, position)| {
+            let facing = match &body.part {
+                Part::Leader(route) => route.first_facing(),
+                Part::Follower(_) => [1.0, 0.0, 0.0],
+                Part::Unit(unit) => direction(scene.squads[unit.squad].heading.to_radians()),
+            };
+            Some(Actor { position, velocity: [0.0; 3], facing, astray: 0.0 })
+        });
+        Ok((Self { scene, tick: 0, actors: actors.collect() }, host))
+    }
+
+    /// The living bodies, each with its number in the scene.
+    pub fn living(&self) -> impl Iterator<Item = (usize, &Actor)> + Clone {
+        self.actors.iter().enumerate().filter_map(|(body, actor)| Some((body, actor.as_ref()?)))
+    }
+
+    /// The first half of a tick: events, positions and the library's step.
+    pub fn think(&mut self, host: &Host) -> Result {
+        let (scene, tick) = (self.scene, self.tick);
+        let due = &scene.events[scene.events.partition_point(|event| event.tick < tick)..];
+        for event in due.iter().take_while(|event| event.tick == tick) {
+            self.apply(&event.action, host).blame(event.place)?;
+        }
+        host.set_positions(self.living().map(|(body, actor)| {
+            let is_leader = matches!(scene.bodies[body].part, Part::Leader(_));
+            (body, actor.position, if is_leader { actor.facing } else { [0.0; 3] })
+        }))?;
+        host.step(1.0 / scene.hz)
+    }
+
+    fn apply(&mut self, action: &'s Action, host: &Host) -> Result {
+        match *action {
+            Action::Caption(_) => Ok(()),
+            Action::Remove { body } => self.actors[body].take().map_or(Ok(()), |_| host.remove(body)),
+            Action::Formation { squad, formation } => host.select(squad, formation),
+            Action::Heading { squad, degrees } => host.turn(squad, degrees),
+            Action::Spread { squad, spread } => host.spread(squad, spread),
+            Action::March { .. } => Err(crate::fault::Fault::new("the library cannot march yet")),
+        }
+    }
+
+    /// The second half: every body moves.
+    pub fn act(&mut self, host: &Host) -> Result {
+        let Scene { hz, acceleration, radius, ref walls, ref bodies, .. } = *self.scene;
+        self.tick += 1;
+        for ((actor, body), intent) in self.actors.iter_mut().zip(bodies).zip(host.intents()?) {
+            let Some(actor) = actor else { continue };
+            if let Part::Leader(route) = &body.part {
+                (actor.position, actor.facing) = route.pose(f64::from(self.tick) / hz);
+                continue;
+            }
+            actor.astray = if intent.is_valid() { length(minus(intent.location, actor.position)) } else { 0.0 };
+            let change = minus(intent.velocity, actor.velocity);
+            actor.velocity = along(actor.velocity, change, (acceleration / hz / length(change)).min(1.0));
+            let free = along(actor.position, actor.velocity, 1.0 / hz);
+            let pushed = walls.push_out(actor.position, free);
+            actor.velocity = along(actor.velocity, minus(pushed, free), hz);
+            actor.position = pushed;
+            let way = if length(actor.velocity) > STRIDING * radius { actor.velocity } else { intent.facing };
+            actor.facing = turned(actor.facing, level_direction(way).unwrap_or(actor.facing), TURN_RATE / hz);
+        }
+        Ok(())
+    }
+}
+
+fn direction(radians: f64) -> Point {
+    [radians.cos(), radians.sin(), 0.0]
+}
+
+/// The level unit vector `from`, turned toward `to` by at most `most` radians.
+fn turned(from: Point, to: Point, most: f64) -> Point {
+    let between = (from[0] * to[1] - from[1] * to[0]).atan2(from[0] * to[0] + from[1] * to[1]);
+    direction(from[1].atan2(from[0]) + between.clamp(-most, most))
+}

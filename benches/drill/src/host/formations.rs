@@ -1,0 +1,70 @@
+//! Formations, tags and roles.
+
+use super::*;
+use crate::scene::{Formation, Layout, Shape, Squad, Unit};
+
+fn c_shape(shape: &Shape) -> ManipleShape {
+    let &Shape { kind, count, files, ranks, seed, .. } = shape;
+    let (spacing, angle) = (shape.spacing as f32, shape.angle.to_radians() as f32);
+    // A shape that no squad uses has no count.
+    ManipleShape { kind, count: count.max(1), spacing, files, ranks, angle, seed, ..defaults!(maniple_shape_defaults) }
+}
+
+pub fn shape_slots(shape: &Shape) -> Result<Vec<ManipleShapeSlot>> {
+    let (shape, size) = (c_shape(shape), size_of::<ManipleShapeSlot>());
+    let mut slots = vec![blank(); shape.count as usize];
+    plain(|error| unsafe { maniple_shape_get_slots(&shape, slots.as_mut_ptr(), size, slots.len(), &mut 0, error) })?;
+    Ok(slots)
+}
+
+/// Where the slots of `formation` are when `squad` stands in it at its start.
+pub fn starting_places(formation: &Formation, squad: &Squad) -> Result<Vec<Point>> {
+    let offsets: Vec<Point> = match &formation.layout {
+        Layout::Slots(slots) => slots.iter().map(|slot| slot.at).collect(),
+        Layout::Shape(shape) => shape_slots(shape)?.iter().map(|slot| slot.offset.map(f64::from)).collect(),
+    };
+    let (pivot, mut places) = (pose(squad.route.start(), squad.heading), offsets.clone());
+    let placement = ManiplePlacement {
+        count: offsets.len() as u32,
+        spread: narrow(squad.spread),
+        pivot: &pivot,
+        offsets: vectors(&offsets),
+        positions: vectors_out(&mut places),
+        ..defaults!(maniple_placement_defaults, maniple_space(MANIPLE_SPACE_Z_UP))
+    };
+    plain(|error| unsafe { maniple_place_slots(&placement, error) }).map(|()| places)
+}
+
+impl Host {
+    fn tags(&self, names: &[String]) -> Result<Vec<ManipleTag>> {
+        let register = |name: &String| {
+            let tag = get!(self, maniple_tag_register(c_string(name)?.as_ptr()));
+            tag.map_err(|fault| Fault::new(format!("tag {name:?}: {}", fault.cause)))
+        };
+        names.iter().map(register).collect()
+    }
+
+    pub(super) fn create_role(&self, unit: &Unit) -> Result<ManipleRole> {
+        let (required, preferred) = (self.tags(&unit.requires)?, self.tags(&unit.prefers)?);
+        get!(self, maniple_role_create(required.as_ptr(), required.len(), preferred.as_ptr(), preferred.len()))
+    }
+
+    pub(super) fn create_formation(&self, formation: &Formation) -> Result<ManipleFormation> {
+        let id = c_string(&formation.id)?;
+        let desc = ManipleFormationDesc { id: id.as_ptr(), ..defaults!(maniple_formation_desc_defaults) };
+        let slots = match &formation.layout {
+            Layout::Shape(shape) => return get!(self, maniple_formation_create_from_shape(&desc, &c_shape(shape))),
+            Layout::Slots(slots) => slots,
+        };
+        let tags = slots.iter().map(|slot| self.tags(&slot.tags).blame(slot.place)).collect::<Result<Vec<_>>>()?;
+        let slots = Vec::from_iter(slots.iter().zip(&tags).map(|(slot, tags)| ManipleSlot {
+            id: slot.id,
+            weight: slot.weight as f32,
+            offset: narrow(slot.at),
+            rotation: [0.0; 3],
+            tags: tags.as_ptr(),
+            tag_count: tags.len(),
+        }));
+        get!(self, maniple_formation_create(&desc, slots.as_ptr(), size_of::<ManipleSlot>(), slots.len()))
+    }
+}

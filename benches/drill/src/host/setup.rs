@@ -1,0 +1,112 @@
+//! Builds a scene's world.
+
+use hashbrown::HashMap;
+
+use super::formations::starting_places;
+use super::*;
+use crate::scene::{Layout, Part, Scene, Squad};
+
+/// The defaults for this many bodies, with what the scene's definitions need on top.
+fn capacities(scene: &Scene) -> ManipleCapacities {
+    let mut room: ManipleCapacities = defaults!(maniple_capacities_defaults, scene.bodies.len() as u32);
+    let (mut slot_counts, mut tags) = (Vec::new(), Vec::new());
+    for formation in &scene.formations {
+        room.formation_text_bytes += formation.id.len() as u32;
+        slot_counts.push(match &formation.layout {
+            Layout::Shape(shape) => shape.count,
+            Layout::Slots(slots) => {
+                tags.extend(slots.iter().flat_map(|slot| &slot.tags));
+                slots.len() as u32
+            }
+        });
+    }
+    room.formations += scene.formations.len() as u32;
+    room.formation_slots += slot_counts.iter().map(|count| count + 1).sum::<u32>();
+    room.group_size = slot_counts.iter().fold(scene.bodies.len() as u32, |most, count| most.max(*count)).min(4096);
+    room.squads += scene.squads.len() as u32;
+    for squad in &scene.squads {
+        room.listed_formations += squad.formations.len() as u32;
+        room.squad_slots += squad.formations.iter().map(|&formation| slot_counts[formation]).max().unwrap_or(0);
+    }
+    room.roles = (room.roles + room.bodies).min(65_535);
+    room.tags = (room.tags + tags.len() as u32).min(65_535);
+    room.tag_sets = (room.tag_sets + tags.len() as u32).min(65_535);
+    room.tag_name_bytes += tags.iter().map(|tag| tag.len() as u32).sum::<u32>();
+    room
+}
+
+/// Where each body starts.
+fn starts(scene: &Scene) -> Result<Vec<Point>> {
+    let places = |squad: &Squad| starting_places(&scene.formations[squad.start], squad).blame(squad.place);
+    let mut places = scene.squads.iter().map(|squad| places(squad).map(Vec::into_iter)).collect::<Result<Vec<_>>>()?;
+    let start = |part: &Part| match part {
+        Part::Leader(route) => route.start(),
+        Part::Follower(follower) => follower.at,
+        Part::Unit(unit) => unit.at.or_else(|| places[unit.squad].next()).unwrap_or_default(),
+    };
+    Ok(scene.bodies.iter().map(|body| &body.part).map(start).collect())
+}
+
+impl Host {
+    /// A world that holds the scene at tick 0, and where its bodies are.
+    pub fn new(scene: &Scene) -> Result<(Self, Vec<Point>)> {
+        let (mut host, starts) = (Self::empty(&capacities(scene))?, starts(scene)?);
+        for formation in &scene.formations {
+            host.formations.push(host.create_formation(formation).blame(formation.place)?);
+        }
+        let (mut roles, mut units) = (HashMap::new(), vec![Vec::new(); scene.squads.len()]);
+        for (body, start) in scene.bodies.iter().zip(&starts) {
+            let mut settings: ManipleBodySettings = defaults!(maniple_body_settings_defaults);
+            (settings.radius, settings.acceleration) = (scene.radius as f32, scene.acceleration as f32);
+            match &body.part {
+                Part::Leader(_) => {}
+                // The follow request's speeds are a follower's only limits.
+                Part::Follower(_) => settings.top_speed = 1e5,
+                Part::Unit(unit) => {
+                    settings.top_speed = unit.max_speed as f32;
+                    if !unit.requires.is_empty() || !unit.prefers.is_empty() {
+                        let role =
+                            roles.entry((&unit.requires, &unit.prefers)).or_insert_with(|| host.create_role(unit));
+                        settings.role = role.clone().blame(body.place)?;
+                    }
+                }
+            }
+            let handle = get!(host, maniple_body_create(start.as_ptr(), &settings)).blame(body.place)?;
+            host.bodies.push(handle);
+            if let Part::Unit(unit) = &body.part {
+                units[unit.squad].push(handle);
+            }
+        }
+        for (squad, units) in scene.squads.iter().zip(units) {
+            let handle = host.create_squad(squad, &units).blame(squad.place)?;
+            host.squads.push(handle);
+        }
+        Ok((host, starts))
+    }
+
+    fn empty(capacities: &ManipleCapacities) -> Result<Self> {
+        let space = maniple_space(MANIPLE_SPACE_Z_UP);
+        let desc = ManipleWorldDesc { capacities, ..defaults!(maniple_world_desc_defaults, space, 0) };
+        let (mut bytes, mut block, mut world) = (0, Vec::<u8>::new(), blank());
+        plain(|error| unsafe { maniple_world_size(&desc, &mut bytes, error) })?;
+        block.try_reserve_exact(bytes).map_err(|_| Fault::new(format!("the scene needs {bytes} bytes of memory")))?;
+        plain(|error| unsafe { maniple_world_init(block.as_mut_ptr().cast(), bytes, &desc, &mut world, error) })?;
+        Ok(Self { world, _block: block, bodies: Vec::new(), formations: Vec::new(), squads: Vec::new() })
+    }
+
+    /// Its host value is its position in the scene.
+    fn create_squad(&self, squad: &Squad, units: &[ManipleBody]) -> Result<ManipleSquad> {
+        let formations: Vec<_> = squad.formations.iter().map(|&formation| self.formations[formation]).collect();
+        let (spread, host_value) = (narrow(squad.spread), self.squads.len() as u64);
+        let desc = ManipleSquadDesc {
+            pivot: pose(squad.route.start(), squad.heading),
+            formations: formations.as_ptr(),
+            formation_count: formations.len() as u32,
+            units: units.as_ptr(),
+            unit_count: units.len() as u32,
+            settings: &ManipleSquadSettings { spread, host_value, ..defaults!(maniple_squad_settings_defaults) },
+            ..defaults!(maniple_squad_desc_defaults)
+        };
+        get!(self, maniple_squad_create(&desc))
+    }
+}

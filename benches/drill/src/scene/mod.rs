@@ -1,0 +1,143 @@
+//! A scene: who stands where, and what happens when. Metres and seconds; x east, y north, z up.
+//!
+//! Each `place` is the byte offset of a part in the scene's text, to blame if the library refuses that part.
+
+mod formations;
+mod parse;
+mod source;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use formations::SHAPES;
+pub use source::Source;
+
+use crate::geometry::Point;
+use crate::route::Route;
+use crate::walls::Walls;
+
+/// The patterns' names, in the order of their numbers.
+pub const PATTERNS: [&str; 7] =
+    ["behind", "flank_left", "flank_right", "inverse_v", "staggered_column", "echelon_left", "echelon_right"];
+
+#[derive(Debug)]
+pub struct Scene {
+    pub title: String,
+    pub hz: f64,
+    /// Ticks run from 0 to this.
+    pub last_tick: u32,
+    pub radius: f64,
+    pub acceleration: f64,
+    pub walls: Walls,
+    /// Leaders, then followers, then units.
+    pub bodies: Vec<Body>,
+    pub formations: Vec<Formation>,
+    pub squads: Vec<Squad>,
+    /// In the order that they happen.
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug)]
+pub struct Body {
+    pub place: usize,
+    pub name: String,
+    pub part: Part,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Leader(Route),
+    Follower(Follower),
+    Unit(Unit),
+}
+
+/// Zero in `slot` or a later field asks for the library's default.
+#[derive(Debug)]
+pub struct Follower {
+    pub at: Point,
+    pub leader: usize,
+    pub pattern: u32,
+    pub back: f64,
+    pub side: f64,
+    pub slot: u32,
+    pub speed: f64,
+    pub catchup_distance: f64,
+    pub max_catchup_speed: f64,
+}
+
+#[derive(Debug)]
+pub struct Unit {
+    pub squad: usize,
+    /// Without one, it stands in a slot of its squad's `start` formation.
+    pub at: Option<Point>,
+    pub max_speed: f64,
+    pub requires: Vec<String>,
+    pub prefers: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Formation {
+    pub place: usize,
+    pub id: String,
+    pub layout: Layout,
+}
+
+#[derive(Debug)]
+pub enum Layout {
+    Slots(Vec<Slot>),
+    Shape(Shape),
+}
+
+#[derive(Debug)]
+pub struct Slot {
+    pub place: usize,
+    pub id: u32,
+    /// Forward, right, up.
+    pub at: Point,
+    pub weight: f64,
+    pub tags: Vec<String>,
+}
+
+/// Zero in a field after `spacing` asks for the library's default.
+#[derive(Debug, Default)]
+pub struct Shape {
+    /// An index into [`SHAPES`].
+    pub kind: u32,
+    pub count: u32,
+    pub spacing: f64,
+    pub files: u32,
+    pub ranks: u32,
+    /// Degrees.
+    pub angle: f64,
+    pub seed: u32,
+}
+
+#[derive(Debug)]
+pub struct Squad {
+    pub place: usize,
+    /// The first is current.
+    pub formations: Vec<usize>,
+    pub start: usize,
+    /// Degrees anticlockwise from +x.
+    pub heading: f64,
+    /// Forward, right, up.
+    pub spread: Point,
+    pub route: Route,
+}
+
+#[derive(Debug)]
+pub struct Event {
+    pub place: usize,
+    pub tick: u32,
+    pub action: Action,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Caption(String),
+    Remove { body: usize },
+    Formation { squad: usize, formation: usize },
+    Heading { squad: usize, degrees: f64 },
+    Spread { squad: usize, spread: Point },
+    March { squad: usize, route: Route },
+}
