@@ -625,6 +625,70 @@ typedef struct ManipleModifierSet {
     uint64_t bits;
 } ManipleModifierSet;
 
+// How a group uses the host's navmesh.
+typedef struct ManipleNavigationSettings {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Boolean: the group makes requests. Off by default.
+    uint32_t enabled;
+    // Seconds between checks of the two thresholds. 0.2 by default.
+    float update_seconds;
+    // Slots are projected again when the pivot has moved this far. 0.25 m by default.
+    float distance_threshold;
+    // Or when it has turned by this many radians, at most pi. 5 degrees by default.
+    float yaw_threshold;
+    // The host's number for a query filter, which every request carries. 0 by default.
+    uint32_t filter;
+    // A point is raised by this much before it is projected. 0.5 m by default.
+    float start_height;
+    // How far to each side of a point the mesh is looked for. 0.5 m by default.
+    float extent_level;
+    // How far above and below it. 2 m by default.
+    float extent_height;
+    // Added to the height of each point found. It may be negative. 0 by default.
+    float z_offset;
+    // Boolean: a slot that is off the mesh tries places toward the pivot. On by default.
+    uint32_t fallback;
+    // How far from its own place a slot may fall back. 5 m by default.
+    float fallback_radius;
+    // Boolean: slots are found by rays from the pivot, so none is behind a wall or on another floor. On by default.
+    uint32_t reachability;
+} ManipleNavigationSettings;
+
+// A `MANIPLE_NAVIGATION_*` value: what a request asks. Answer an unknown kind with no success and `from`.
+typedef uint32_t ManipleNavigationKind;
+
+// A question about the navmesh.
+typedef struct ManipleNavigationRequest {
+    // Goes into the answer unchanged. It is never zero.
+    uint64_t ticket;
+    // The point to project, or the ray's start.
+    double from[3];
+    // The ray's end, whose height is only a guess. For a projection it equals `from`.
+    double to[3];
+    // Half the size, along the host's axes, of the box round `from` in which to look for the mesh.
+    float extent[3];
+    // What is asked.
+    ManipleNavigationKind kind;
+    // The filter from the group's settings.
+    uint32_t filter;
+    // Zero.
+    uint32_t reserved;
+} ManipleNavigationRequest;
+
+// The host's answer to a request.
+typedef struct ManipleNavigationAnswer {
+    // The request's ticket.
+    uint64_t ticket;
+    // The point found, or where the ray ended, hit or not, at the height of the surface there. With no mesh at the
+    // request's `from`, it is that point.
+    double point[3];
+    // Boolean: a projection found the mesh, or a ray was clear to its end.
+    uint32_t success;
+    // Must be zero.
+    uint32_t reserved;
+} ManipleNavigationAnswer;
+
 // One of a squad's available formations.
 typedef struct ManipleAvailableFormation {
     // The formation.
@@ -953,6 +1017,8 @@ typedef struct ManipleWorldSettings {
     uint32_t assignment_budget;
     // A longer step is clamped to this many seconds. From 0.001 to 10; 0.25 by default.
     float longest_step;
+    // The navigation requests that a step may make, up to `capacities.navigation_requests`. Zero means that many.
+    uint32_t navigation_budget;
 } ManipleWorldSettings;
 
 
@@ -1151,6 +1217,12 @@ typedef struct ManipleWorldSettings {
 
 // After the other edits, the step's callback is called with `callback_value`.
 #define MANIPLE_EDIT_CALLBACK 32
+
+// The point of the mesh nearest to `from`, within `extent` of it.
+#define MANIPLE_NAVIGATION_PROJECT 0
+
+// How far one can walk straight from `from` toward `to`, along the surface that `from` is on.
+#define MANIPLE_NAVIGATION_RAY 1
 
 // The call succeeded.
 #define MANIPLE_OK 0
@@ -1692,6 +1764,55 @@ ManipleResult maniple_modifiers_bind(struct ManipleWorld *world,
 ManipleResult maniple_modifiers_release(struct ManipleWorld *world,
                                         const struct ManipleModifierTarget *target,
                                         struct ManipleModifierSet set);
+
+// The default navigation settings. Set `enabled` to use them.
+ManipleResult maniple_navigation_settings_defaults(struct ManipleNavigationSettings *settings,
+                                                   size_t size,
+                                                   float units_per_metre);
+
+// Reads a group's navigation settings.
+ManipleResult maniple_group_get_navigation(const struct ManipleWorld *world,
+                                           struct ManipleGroup group,
+                                           struct ManipleNavigationSettings *settings,
+                                           size_t size);
+
+// Changes a group's navigation settings. A squad projects its slots afresh, or drops its offsets if it is turned off.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_group_set_navigation(struct ManipleWorld *world,
+                                           struct ManipleGroup group,
+                                           const struct ManipleNavigationSettings *settings);
+
+// Reads the navigation settings that a new group starts with.
+ManipleResult maniple_world_get_default_navigation(const struct ManipleWorld *world,
+                                                   struct ManipleNavigationSettings *settings,
+                                                   size_t size);
+
+// Sets the navigation settings that a new group starts with. Groups that exist keep theirs.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_world_set_default_navigation(struct ManipleWorld *world,
+                                                   const struct ManipleNavigationSettings *settings);
+
+// Says that the mesh changed, so that every group with navigation on asks again.
+ManipleResult maniple_navigation_changed(struct ManipleWorld *world);
+
+// Takes up to `capacity` waiting requests, oldest first, and sets `count` to how many.
+//
+// The rest stay until newer ones need their room. A request that is never answered is made again.
+ManipleResult maniple_navigation_drain(struct ManipleWorld *world,
+                                       struct ManipleNavigationRequest *requests,
+                                       size_t element_size,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Answers requests, in any order and any number of steps late. Stale and unknown tickets are dropped.
+//
+// If a point is not finite, no answer is taken. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_navigation_answer(struct ManipleWorld *world,
+                                        const struct ManipleNavigationAnswer *answers,
+                                        size_t element_size,
+                                        size_t count);
 
 // Gives the bytes that `maniple_rollback_save` needs now. It is never more than the world's size.
 ManipleResult maniple_rollback_size(const struct ManipleWorld *world, size_t *bytes);

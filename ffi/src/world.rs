@@ -143,13 +143,15 @@ pub struct ManipleWorldSettings {
     pub assignment_budget: u32,
     /// A longer step is clamped to this many seconds. From 0.001 to 10; 0.25 by default.
     pub longest_step: f32,
+    /// The navigation requests that a step may make, up to `capacities.navigation_requests`. Zero means that many.
+    pub navigation_budget: u32,
 }
 
 impl Growable for ManipleWorldSettings {}
 
 impl From<WorldSettings> for ManipleWorldSettings {
-    fn from(WorldSettings { assignment_budget, longest_step, .. }: WorldSettings) -> Self {
-        Self { struct_size: 0, assignment_budget, longest_step }
+    fn from(WorldSettings { assignment_budget, longest_step, navigation_budget, .. }: WorldSettings) -> Self {
+        Self { struct_size: 0, assignment_budget, longest_step, navigation_budget }
     }
 }
 
@@ -182,7 +184,7 @@ pub unsafe extern "C" fn maniple_world_set_settings(
     unsafe {
         write(world, |world| {
             let (given, mut settings) = (descriptor(settings, "settings")?, world.settings());
-            copy_fields!(given => settings: assignment_budget, longest_step);
+            copy_fields!(given => settings: assignment_budget, longest_step, navigation_budget);
             world.set_settings(&settings)
         })
     }
