@@ -330,6 +330,36 @@ typedef struct ManipleCapacities {
 // A `MANIPLE_MEASURE_*` value: what to count in each pool.
 typedef uint32_t ManipleMeasure;
 
+// `MANIPLE_LAYER_*` bits: what shapes show, for the host to choose and colour by.
+typedef uint32_t ManipleDebugLayers;
+
+// A `MANIPLE_DRAW_*` value: how to draw a shape. Ignore kinds that you do not know.
+typedef uint32_t ManipleDebugKind;
+
+// A squad.
+typedef struct ManipleSquad {
+    // Zero is null.
+    uint64_t bits;
+} ManipleSquad;
+
+// One thing to draw.
+typedef struct ManipleDebugShape {
+    // How to draw it.
+    ManipleDebugKind kind;
+    // The bit of the layer that it is in.
+    ManipleDebugLayers layer;
+    // Its position, or a line's start.
+    double from[3];
+    // A line's end; otherwise the same as `from`.
+    double to[3];
+    // The body that it belongs to, or null.
+    struct ManipleBody body;
+    // The squad that it belongs to, or null.
+    struct ManipleSquad squad;
+    // A label's text; otherwise empty.
+    char text[16];
+} ManipleDebugShape;
+
 // A `MANIPLE_PHASE_*` value: what the host's driver should do for a body now.
 typedef uint32_t ManipleDriverPhase;
 
@@ -347,12 +377,6 @@ typedef struct ManipleDriverChange {
 
 // A `MANIPLE_EVENT_*` value. Each names the fields of `ManipleEvent` that it fills. Ignore kinds that you do not know.
 typedef uint32_t ManipleEventKind;
-
-// A squad.
-typedef struct ManipleSquad {
-    // Zero is null.
-    uint64_t bits;
-} ManipleSquad;
 
 // A formation's definition.
 typedef struct ManipleFormation {
@@ -1077,6 +1101,39 @@ typedef struct ManipleWorldSettings {
 // `double`.
 #define MANIPLE_SCALAR_F64 1
 
+// A mark at `from`.
+#define MANIPLE_DRAW_POINT 0
+
+// A line from `from` to `to`.
+#define MANIPLE_DRAW_LINE 1
+
+// `text` at `from`.
+#define MANIPLE_DRAW_LABEL 2
+
+// A point for each slot, and a label with its id. `body` is the occupant, or null.
+#define MANIPLE_LAYER_SLOTS 1
+
+// A short line the way that each slot and pivot faces.
+#define MANIPLE_LAYER_FACING 2
+
+// A line from each member to its slot.
+#define MANIPLE_LAYER_OCCUPANCY 4
+
+// A point where a slot failed to project, and a line from a moved slot's own place to where it is.
+#define MANIPLE_LAYER_NAVIGATION 8
+
+// Lines along each leader's trail. `body` is the leader.
+#define MANIPLE_LAYER_TRAILS 16
+
+// A line from each moving member to where its velocity takes it in a second.
+#define MANIPLE_LAYER_INTENTS 32
+
+// A point at each pivot, and lines along what is left of its path.
+#define MANIPLE_LAYER_PATHS 64
+
+// Every layer, with those of later releases.
+#define MANIPLE_LAYER_ALL 2147483647
+
 // Nothing.
 #define MANIPLE_PHASE_IDLE 0
 
@@ -1602,6 +1659,14 @@ ManipleResult maniple_world_get_capacities(const struct ManipleWorld *world,
                                            ManipleMeasure measure,
                                            struct ManipleCapacities *capacities,
                                            size_t size);
+
+// Lists the points, lines and labels that show the world's state, in the chosen `layers`.
+ManipleResult maniple_debug_draw(const struct ManipleWorld *world,
+                                 ManipleDebugLayers layers,
+                                 struct ManipleDebugShape *shapes,
+                                 size_t element_size,
+                                 size_t capacity,
+                                 size_t *count);
 
 // Gives what one body's driver should do now. This takes a release, so that it is reported once.
 ManipleResult maniple_driver_next_phase(struct ManipleWorld *world, struct ManipleBody body, ManipleDriverPhase *phase);

@@ -55,11 +55,7 @@ impl ManipleError {
     #[inline(never)]
     pub(crate) fn new(code: ManipleResult, argument: &str, cause: &str) -> Self {
         let mut error = Self { code, ..zeroed() };
-        let text = [argument, ": ", cause].into_iter().flat_map(str::bytes);
-        let [room @ .., _terminator] = &mut error.message;
-        for (to, byte) in room.iter_mut().zip(text) {
-            *to = byte as c_char;
-        }
+        write_text(&mut error.message, [argument, ": ", cause].into_iter().flat_map(str::bytes));
         error
     }
 

@@ -189,3 +189,9 @@ pub(crate) unsafe fn slice_out<'a, T: Pod>(first: *mut T, count: usize, name: &'
         Ok(core::slice::from_raw_parts_mut(first, count))
     }
 }
+
+/// Fills a zeroed string field with as much of `text` as leaves room for the terminator.
+pub(crate) fn write_text(field: &mut [c_char], text: impl Iterator<Item = u8>) {
+    let room = field.len().saturating_sub(1);
+    field.iter_mut().zip(text.take(room)).for_each(|(to, byte)| *to = byte as c_char);
+}

@@ -62,19 +62,24 @@ impl Host {
 
     /// Every slot, and every piece of every trail.
     pub fn drawing(&self) -> Result<Drawing> {
-        let mut slots = Vec::new();
-        for &squad in &self.squads {
-            let info: ManipleSquadInfo = get!(self, maniple_squad_get(squad), size_of_val)?;
-            let mut views = vec![blank::<ManipleSlotView>(); info.slots as usize];
-            let size = size_of::<ManipleSlotView>();
-            let _: usize = get!(self, maniple_squad_get_slots(squad, blank(), views.as_mut_ptr(), size, views.len()))?;
-            slots.extend(views.iter().map(|view| match (view.status, view.occupant.bits) {
-                (MANIPLE_SLOT_FAILED, _) => (view.pose.position, SlotState::Failed),
-                (_, 0) => (view.pose.position, SlotState::Empty),
-                _ => (view.pose.position, SlotState::Taken),
-            }));
+        let (layers, size) =
+            (MANIPLE_LAYER_SLOTS | MANIPLE_LAYER_NAVIGATION | MANIPLE_LAYER_TRAILS, size_of::<ManipleDebugShape>());
+        let mut shapes = vec![blank(); get!(self, maniple_debug_draw(layers, blank(), size, 0))?];
+        get!(self, maniple_debug_draw(layers, shapes.as_mut_ptr(), size, shapes.len()))?;
+        let (mut drawing, mut failed) = (Drawing::default(), Vec::new());
+        for ManipleDebugShape { kind, layer, from, to, body, .. } in shapes {
+            match (kind, layer) {
+                (MANIPLE_DRAW_POINT, MANIPLE_LAYER_SLOTS) => {
+                    drawing.slots.push((from, if body.bits == 0 { SlotState::Empty } else { SlotState::Taken }));
+                }
+                (MANIPLE_DRAW_POINT, MANIPLE_LAYER_NAVIGATION) => failed.push((from, SlotState::Failed)),
+                (MANIPLE_DRAW_LINE, MANIPLE_LAYER_TRAILS) => drawing.trails.push([from, to]),
+                _ => {}
+            }
         }
-        Ok(Drawing { slots, trails: Vec::new() })
+        // These come and go, so they are last: the others keep their positions in the list from frame to frame.
+        drawing.slots.append(&mut failed);
+        Ok(drawing)
     }
 
     pub fn hash(&self) -> Result<u64> {
