@@ -134,9 +134,13 @@ pub unsafe extern "C" fn maniple_attitudes_read(
             let targets = targets.rows::<ManipleBody>(count, "targets")?.iter().map(Body::from);
             let (attitudes, stale) = (attitudes.rows(count, "attitudes")?, Out::optional(stale, "stale")?);
             let mut gone = 0usize;
-            for (row, attitude) in (0..count).zip(world.attitudes(observer.into(), targets)?) {
-                gone += usize::from(attitude.is_none());
-                attitudes.set(row, attitude.unwrap_or(Attitude::Neutral) as ManipleAttitude);
+            for (row, attitude) in world.attitudes(observer.into(), targets)?.enumerate() {
+                let attitude = attitude.unwrap_or_else(|| {
+                    core::hint::cold_path();
+                    gone += 1;
+                    Attitude::Neutral
+                });
+                attitudes.set(row, attitude as ManipleAttitude);
             }
             stale.put(Ok(gone))
         })

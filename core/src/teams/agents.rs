@@ -34,7 +34,7 @@ pub(super) struct Profile {
 }
 
 pub(crate) struct Agents<'a> {
-    /// By body index: the profile's index plus one, or zero.
+    /// By body index: the profile's index. Profile 0 is the empty one, so that a batch need not branch on who is an agent.
     of_body: List<'a, u32>,
     profiles: Table<'a, Profile>,
     by_sets: Index<'a>,
@@ -54,7 +54,7 @@ impl<'a> Agents<'a> {
         let profiles = capacity.min(tag_sets.saturating_mul(PROFILES_PER_SET));
         Self {
             of_body: List::new(carver, if capacity == 0 { 0 } else { bodies }),
-            profiles: Table::new(carver, profiles, "capacities.tag_sets"),
+            profiles: Table::new(carver, profiles + u32::from(capacity > 0), "capacities.tag_sets"),
             by_sets: Index::new(carver, profiles),
             bits: Bits::zeroed(),
             live: 0,
@@ -68,7 +68,14 @@ impl<'a> Agents<'a> {
     pub(super) fn lookup<'s>(&'s self) -> impl Fn(u32) -> &'s Profile + Copy {
         const NONE: &Profile = &bytemuck::zeroed();
         let (of_body, profiles) = (&*self.of_body, self.profiles.items());
-        move |body| profiles.get(of_body.at(body as usize).wrapping_sub(1) as usize).unwrap_or(NONE)
+        #[inline(always)]
+        move |body| {
+            let Some(profile) = of_body.get(body as usize).and_then(|&index| profiles.get(index as usize)) else {
+                core::hint::cold_path();
+                return NONE;
+            };
+            profile
+        }
     }
 
     pub(super) fn profiles(&self) -> impl Iterator<Item = &Profile> {
@@ -110,6 +117,9 @@ impl<'a> Agents<'a> {
     }
 
     fn add(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result {
+        if self.profiles.items().is_empty() {
+            self.profiles.insert(Profile::zeroed())?;
+        }
         let index = match self.find(agent) {
             Some(index) => index,
             None => {
@@ -125,7 +135,7 @@ impl<'a> Agents<'a> {
         if let (Some(entry), Some(profile)) =
             (self.of_body.reach(body), self.profiles.items_mut().get_mut(index as usize))
         {
-            *entry = index + 1;
+            *entry = index;
             (profile.holders, profile.first) = (profile.holders + 1, profile.first.min(body));
             self.live += 1;
             self.peak = self.peak.max(self.live);
@@ -136,8 +146,8 @@ impl<'a> Agents<'a> {
     /// Makes the body no agent, if it is one.
     pub fn remove(&mut self, tags: &mut Tags<'_>, body: u32) {
         let entry = self.of_body.get_mut(body as usize).map_or(0, core::mem::take);
-        let key = self.profiles.key_at(entry.wrapping_sub(1));
-        let Some(profile) = self.profiles.get_mut(key) else { return };
+        let key = self.profiles.key_at(entry);
+        let Some(profile) = self.profiles.get_mut(key).filter(|_| entry != 0) else { return };
         self.live = self.live.saturating_sub(1);
         profile.holders = profile.holders.saturating_sub(1);
         if profile.holders == 0 {

@@ -1,5 +1,7 @@
 //! Attitude: computed on demand from the tags of two bodies.
 
+use core::hint::{cold_path, select_unpredictable};
+
 use super::agents::Profile;
 use super::signature::Ties;
 use super::{Agent, Teams};
@@ -113,66 +115,54 @@ fn shared_team(tags: &Tags<'_>, observer: Agent, target: Agent) -> Option<Tag> {
     tags.members(observer.teams).iter().copied().find(|&team| tags.has_exact(target.teams, team))
 }
 
+/// The certain ties, and those of the possible ones that the tags bear out.
 #[cold]
 #[inline(never)]
-fn ties_from_tags(tags: &Tags<'_>, observer: Agent, target: Agent) -> Ties {
-    Ties {
-        observer_hostile: hostility(tags, observer, target).is_some(),
-        target_hostile: hostility(tags, target, observer).is_some(),
-        shared_team: shared_team(tags, observer, target).is_some(),
-    }
-}
-
-#[inline(always)]
 fn ties(tags: &Tags<'_>, observer: &Profile, target: &Profile) -> Ties {
-    match observer.signature.ties(&target.signature) {
-        Some(ties) => ties,
-        None => ties_from_tags(tags, observer.agent, target.agent),
+    let (certain, possible) = observer.signature.ties(&target.signature);
+    let (own, other) = (observer.agent, target.agent);
+    Ties {
+        observer_hostile: certain.observer_hostile
+            || possible.observer_hostile && hostility(tags, own, other).is_some(),
+        target_hostile: certain.target_hostile || possible.target_hostile && hostility(tags, other, own).is_some(),
+        shared_team: certain.shared_team || possible.shared_team && shared_team(tags, own, other).is_some(),
     }
 }
 
 /// Bodies are given by index here, and must be live.
 impl Teams<'_> {
-    /// The observer's attitude as a function of the target. Its answers come from a table, since a branch on them
-    /// would be mispredicted for every other target.
+    /// The observer's attitude as a function of the target.
     #[inline(always)]
     pub fn observe(&self, tags: &Tags<'_>, observer: u32) -> impl Fn(u32) -> Attitude {
         let (rules, profile_of) = (self.rules(), self.agents.lookup());
-        let own = *profile_of(observer);
-        let outcomes: [Attitude; 8] = core::array::from_fn(|row| {
-            rules
-                .decide(Ties {
-                    observer_hostile: row & 1 != 0,
-                    target_hostile: row & 2 != 0,
-                    shared_team: row & 4 != 0,
-                })
-                .0
-        });
+        let own = profile_of(observer);
+        let (stance, needs_tags) = (own.signature.stance(rules.one_way_hostility), own.signature.shares_bits());
+        let both = rules.decide(Ties { observer_hostile: true, target_hostile: true, shared_team: true }).0;
         #[inline(always)]
         move |target| {
+            let other = profile_of(target);
             if target == observer {
-                return Attitude::Friendly;
+                cold_path();
+                Attitude::Friendly
+            } else if needs_tags && own.signature.is_unsure(&other.signature) {
+                rules.decide(ties(tags, own, other)).0
+            } else {
+                // Which way these go is close to random, so a branch would often be mispredicted.
+                let (hostile, shared_team) = stance.toward(&other.signature);
+                let if_hostile = select_unpredictable(shared_team, both, Attitude::Hostile);
+                let otherwise = select_unpredictable(shared_team, Attitude::Friendly, Attitude::Neutral);
+                select_unpredictable(hostile, if_hostile, otherwise)
             }
-            let Ties { observer_hostile, target_hostile, shared_team } = ties(tags, &own, profile_of(target));
-            let row = usize::from(observer_hostile) + 2 * usize::from(target_hostile) + 4 * usize::from(shared_team);
-            outcomes.get(row).copied().unwrap_or_default()
         }
-    }
-
-    pub fn attitude(&self, tags: &Tags<'_>, observer: u32, target: u32) -> Attitude {
-        let profile_of = self.agents.lookup();
-        if observer == target {
-            return Attitude::Friendly;
-        }
-        self.rules().decide(ties(tags, profile_of(observer), profile_of(target))).0
     }
 
     pub fn explain(&self, tags: &Tags<'_>, observer: u32, target: u32) -> AttitudeExplanation {
-        let (own, other) = (self.agents.get(observer), self.agents.get(target));
+        let profile_of = self.agents.lookup();
+        let (own, other) = (profile_of(observer).agent, profile_of(target).agent);
         let (attitude, reason) = if observer == target {
             (Attitude::Friendly, AttitudeReason::Oneself)
         } else {
-            self.rules().decide(ties_from_tags(tags, own, other))
+            self.rules().decide(ties(tags, profile_of(observer), profile_of(target)))
         };
         let deciding = match reason {
             AttitudeReason::ObserverHostile => hostility(tags, own, other),

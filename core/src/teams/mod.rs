@@ -11,7 +11,7 @@ pub use attitude::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules,
 pub(crate) use records::Records;
 pub use records::Visibility;
 
-use crate::memory::{Carver, image};
+use crate::memory::image;
 
 pub(crate) struct Teams<'a> {
     pub agents: Agents<'a>,

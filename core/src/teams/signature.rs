@@ -34,6 +34,18 @@ impl Masks {
             self.teams & target.teams,
         ]
     }
+
+    fn ties(&self, target: &Self) -> Ties {
+        let [observer_hostile, target_hostile, shared_team] = self.common(target).map(|bits| bits != 0);
+        Ties { observer_hostile, target_hostile, shared_team }
+    }
+
+    /// Whether this [stance](Signature::stance) is hostile to the target, and whether they share a team.
+    #[inline(always)]
+    pub fn toward(&self, target: &Signature) -> (bool, bool) {
+        let [hates, is_hated, shared] = self.common(&target.own);
+        (hates | is_hated != 0, shared != 0)
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,12 +56,28 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    /// `None` if only the tags can tell.
+    /// The ties that are certain, and the further ones that are possible.
+    pub fn ties(&self, target: &Self) -> (Ties, Ties) {
+        (self.own.ties(&target.own), self.shared.ties(&target.shared))
+    }
+
+    /// An observer's own bits, without those that a target's hostility would match if that does not count.
     #[inline(always)]
-    pub fn ties(&self, target: &Self) -> Option<Ties> {
+    pub fn stance(&self, one_way: bool) -> Masks {
+        Masks { teams_and_parents: if one_way { 0 } else { self.own.teams_and_parents }, ..self.own }
+    }
+
+    /// Whether it can be [unsure](Self::is_unsure) of any target.
+    #[inline(always)]
+    pub fn shares_bits(&self) -> bool {
+        self.shared.teams_and_parents | self.shared.hostile_to != 0
+    }
+
+    /// Whether a tie is possible that only the tags can confirm.
+    #[inline(always)]
+    pub fn is_unsure(&self, target: &Self) -> bool {
         let [a, b, c] = self.shared.common(&target.shared);
-        let [observer_hostile, target_hostile, shared_team] = self.own.common(&target.own).map(|bits| bits != 0);
-        (a | b | c == 0).then_some(Ties { observer_hostile, target_hostile, shared_team })
+        a | b | c != 0
     }
 }
 

@@ -104,7 +104,7 @@ impl World<'_> {
     #[inline]
     pub fn attitude(&self, observer: Body, target: Body) -> Result<Attitude> {
         self.check_pair(observer, target)?;
-        Ok(self.state.teams.attitude(&self.state.tags, observer.index(), target.index()))
+        Ok(self.state.teams.observe(&self.state.tags, observer.index())(target.index()))
     }
 
     /// The attitude, with the part of the rule and the tag that decided it.
@@ -119,10 +119,13 @@ impl World<'_> {
         self.state.bodies.get(observer, "observer")?;
         let generations = self.state.bodies.records.generations();
         let attitude = self.state.teams.observe(&self.state.tags, observer.index());
-        Ok(move |Body(key)| {
-            let is_live = key.generation & 1 == 1 && generations.get(key.index as usize) == Some(&key.generation);
-            is_live.then(|| attitude(key.index))
-        })
+        Ok(
+            #[inline(always)]
+            move |Body(key)| {
+                let is_live = key.generation & 1 == 1 && generations.get(key.index as usize) == Some(&key.generation);
+                if is_live { Some(attitude(key.index)) } else { None }
+            },
+        )
     }
 
     /// How `observer` regards each target, in order. A target that is gone gives `None`.
