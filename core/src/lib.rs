@@ -56,3 +56,12 @@ pub use world::{
     BodySettings, BodyUpdate, Intent, Seat, SkippedRows, SlotQuery, SquadDesc, SquadInfo, UnitInfo, World,
     WorldSettings,
 };
+
+/// The pages of the manual whose Rust samples run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/tags.md")]
+    struct Tags;
+    #[doc = include_str!("../../docs/teams.md")]
+    struct Teams;
+}
