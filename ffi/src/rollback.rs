@@ -1,4 +1,4 @@
-//! The state hash, and the fast copy of the state.
+//! The fast copy of the state.
 
 use core::ffi::c_void;
 

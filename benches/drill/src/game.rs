@@ -48,7 +48,7 @@ impl<'s> Game<'s> {
         self.actors.iter().enumerate().filter_map(|(body, actor)| Some((body, actor.as_ref()?)))
     }
 
-    /// The first half of a tick: events, positions and the library's step.
+    /// The first half of a tick: events, positions, the library's step and its questions.
     pub fn think(&mut self, host: &Host) -> Result {
         let (scene, tick) = (self.scene, self.tick);
         let due = &scene.events[scene.events.partition_point(|event| event.tick < tick)..];
@@ -59,7 +59,8 @@ impl<'s> Game<'s> {
             let is_leader = matches!(scene.bodies[body].part, Part::Leader(_));
             (body, actor.position, if is_leader { actor.facing } else { [0.0; 3] })
         }))?;
-        host.step(1.0 / scene.hz)
+        host.step(1.0 / scene.hz)?;
+        host.answer_navigation(&scene.walls)
     }
 
     fn apply(&mut self, action: &'s Action, host: &Host) -> Result {

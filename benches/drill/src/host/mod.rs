@@ -28,6 +28,7 @@ macro_rules! defaults {
 }
 
 mod formations;
+mod navigation;
 mod orders;
 mod setup;
 mod tick;

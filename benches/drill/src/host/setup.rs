@@ -51,6 +51,9 @@ impl Host {
     /// A world that holds the scene at tick 0, and where its bodies are.
     pub fn new(scene: &Scene) -> Result<(Self, Vec<Point>)> {
         let (mut host, starts) = (Self::empty(&capacities(scene))?, starts(scene)?);
+        if !scene.walls.boxes.is_empty() {
+            host.enable_navigation()?;
+        }
         for formation in &scene.formations {
             host.formations.push(host.create_formation(formation).blame(formation.place)?);
         }
