@@ -92,12 +92,24 @@ impl<S: Simd> Floats<S> {
     /// [`Self::min`] in one instruction. The same on every platform only without NaN, and but for the sign of a zero.
     #[inline(always)]
     pub fn lesser(self, other: Self) -> Self {
-        Self(self.0, self.0.min_f32s(self.1, other.1))
+        // pulp's scalar form is `f32::min`, which calls the host's libm on wasm and Cortex-M.
+        if Self::LANES == 1 { self.min(other) } else { Self(self.0, self.0.min_f32s(self.1, other.1)) }
+    }
+
+    /// [`Self::max`] on the terms of [`Self::lesser`].
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        if Self::LANES == 1 { self.max(other) } else { Self(self.0, self.0.max_f32s(self.1, other.1)) }
     }
 
     /// The least lane, on the terms of [`Self::lesser`].
     #[inline(always)]
     pub fn least(self) -> f32 {
+        if cfg!(target_arch = "wasm32") {
+            // There pulp's vector form is `f32::min` too.
+            let lanes: &[f32] = bytemuck::try_cast_slice(core::slice::from_ref(&self.1)).unwrap_or_default();
+            return lanes.iter().copied().fold(f32::INFINITY, crate::math::min);
+        }
         self.0.reduce_min_f32s(self.1)
     }
 
@@ -162,7 +174,7 @@ impl<S: Simd> Least<S> {
     pub fn see(&mut self, values: Floats<S>) {
         let simd = values.0;
         self.place = values.less(self.first).select(self.next, self.place);
-        self.second = self.second.lesser(Floats(simd, simd.max_f32s(values.1, self.first.1)));
+        self.second = self.second.lesser(values.greater(self.first));
         self.first = self.first.lesser(values);
         let next = simd.add_u32s(simd.transmute_u32s_f32s(self.next.1), simd.splat_u32s(self.stride));
         self.next = Floats(simd, simd.transmute_f32s_u32s(next));
