@@ -2024,6 +2024,43 @@ ManipleResult maniple_unit_explain(const struct ManipleWorld *world,
                                    struct ManipleScore *score,
                                    size_t size);
 
+// The format of the snapshots that the linked library writes. It reads that one and all earlier ones.
+uint32_t maniple_snapshot_version(void);
+
+// Rises with any release in which the same calls may give other bits. Lockstep peers must have the same one.
+uint32_t maniple_behaviour_version(void);
+
+// Gives a number that two worlds share when the same calls have brought them to the same state.
+//
+// Within one `maniple_behaviour_version` it does not depend on the platform, the vector width, the number of jobs or
+// the size of any pool. It leaves out the tag dictionary, waiting events and requests, and driver phases.
+ManipleResult maniple_state_hash(const struct ManipleWorld *world, uint64_t *hash);
+
+// Gives the bytes that `maniple_snapshot_save` needs now.
+ManipleResult maniple_snapshot_size(const struct ManipleWorld *world, size_t *bytes);
+
+// Writes the whole state into the `capacity` bytes at `buffer`, at any alignment, for a saved game or a peer that
+// joins. The optional `bytes` gets how many it used. Errors: `MANIPLE_ERROR_BUFFER_TOO_SMALL`.
+ManipleResult maniple_snapshot_save(const struct ManipleWorld *world, void *buffer, size_t capacity, size_t *bytes);
+
+// Gives the bytes of scratch that `maniple_snapshot_restore` needs now. It depends on this world, not on the snapshot,
+// and is never more than the world's size.
+ManipleResult maniple_snapshot_scratch_size(const struct ManipleWorld *world, size_t *bytes);
+
+// Replaces the whole state, definitions included, by a snapshot's. The world may have any capacities that hold it.
+//
+// Handles and tags are as they were at the snapshot, and all others are void. Only tags registered after the
+// snapshot's, in a world that agrees with it on those, stay. Waiting events and requests are dropped.
+//
+// The bytes are checked in full, and `scratch`, at any alignment, holds the present state meanwhile, so a failure
+// changes nothing. Neither is kept. Errors: `MANIPLE_ERROR_CORRUPT`, `MANIPLE_ERROR_INCOMPATIBLE` for a later format
+// or between an authority and a replica, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_BUFFER_TOO_SMALL`.
+ManipleResult maniple_snapshot_restore(struct ManipleWorld *world,
+                                       const void *snapshot,
+                                       size_t snapshot_bytes,
+                                       void *scratch,
+                                       size_t scratch_bytes);
+
 // An engine's space. An unknown preset gives a zeroed space, which every call refuses.
 struct ManipleSpace maniple_space(ManipleSpacePreset preset);
 

@@ -74,14 +74,14 @@ flags! {
 #[repr(C)]
 pub(crate) struct Motion {
     pub position: Point,
-    velocity: Vec3,
+    pub velocity: Vec3,
     /// The tick in which the position was last given.
     pub stamp: u32,
     pub radius: f32,
     pub top_speed: f32,
     pub acceleration: f32,
     /// A level unit vector, in 32,767ths.
-    facing: [i16; 2],
+    pub facing: [i16; 2],
     /// The index plus one of the train that the body leads; zero for none.
     pub leads: u32,
     pub tags: TagSet,
@@ -98,6 +98,9 @@ pub(crate) struct Clock {
 }
 
 impl Motion {
+    /// The radius, top speed and acceleration of a person on foot.
+    pub const PERSON: [f32; 3] = [0.4, 5.0, 12.0];
+
     /// Takes a new position. Without a velocity, one is derived from the last position.
     #[inline(always)]
     pub fn place(&mut self, clock: Clock, position: Point, velocity: Option<Vec3>, facing: Option<Vec2>) {

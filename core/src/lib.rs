@@ -20,6 +20,7 @@ mod math;
 mod memory;
 mod navigation;
 mod simd;
+mod snapshot;
 mod squad;
 mod state;
 mod steering;
@@ -46,6 +47,7 @@ pub use intent::{
 pub use math::{Axis, Pose, Space};
 pub use navigation::{NavigationAnswer, NavigationKind, NavigationRequest, NavigationSettings};
 pub use simd::Vectors;
+pub use snapshot::{BEHAVIOUR_VERSION, SNAPSHOT_VERSION};
 pub use squad::SquadSettings;
 pub use state::{Capacities, WorldDesc};
 pub use steering::{ModifierCallback, ModifierContext};

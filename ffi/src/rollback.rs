@@ -26,7 +26,7 @@ pub unsafe extern "C" fn maniple_rollback_save(
     unsafe {
         read(world, |world| {
             let (out, needed) = (Out::optional(bytes, "bytes")?, world.rollback_size());
-            let room = slice_out(buffer.cast(), if capacity < needed { 0 } else { needed }, "buffer")?;
+            let room = bytes_out(buffer, capacity, needed, "buffer")?;
             out.put(world.save_rollback(room))
         })
     }

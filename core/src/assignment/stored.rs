@@ -78,7 +78,7 @@ impl Solver<'_> {
             && at.vacancies <= at.slots
             && at.auctions <= MAX_AUCTIONS;
         if sound && size as usize > self.units.len() {
-            return Err(Error::new(ErrorKind::Full, "capacities", "are too small for an unfinished assignment"));
+            return Err(Error::full("capacities.group_size"));
         }
         let length = || HEADER_WORDS + columns!(self, at, words).iter().map(|column| column.len()).sum::<usize>();
         if bytes.is_empty() || sound && bytes.len() == 4 * length() {

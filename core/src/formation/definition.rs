@@ -129,10 +129,10 @@ pub(crate) struct Formations<'a> {
     pub by_id: Index<'a>,
     pub sides: Sides,
     /// Slots that are checked but not yet committed. It is empty between calls.
-    staged: List<'a, SlotRecord>,
+    pub staged: List<'a, SlotRecord>,
 }
 
-image!(Formations<'_>: table, slots, text, by_id);
+image!(Formations<'_>: table, slots, text, by_id, sides);
 
 pub(crate) fn hash_id(id: &str) -> u64 {
     id.bytes().fold(0, |hash, byte| mix(hash, byte.into()))

@@ -11,8 +11,8 @@ mod slot;
 mod transform;
 
 pub use definition::{FormationDesc, Slots};
-pub(crate) use definition::{FormationRecord, Formations, ShapeRecord};
-pub(crate) use role::Roles;
+pub(crate) use definition::{FormationFlags, FormationRecord, Formations, ShapeRecord, hash_id};
+pub(crate) use role::{RoleRecord, Roles};
 pub use shape::{SIDE_NAMES, Shape, ShapeKind, ShapeSlot};
 pub(crate) use sides::Sides;
 pub use slot::{Slot, SlotStatus, SlotView};

@@ -3,6 +3,7 @@
 //! They are registered and interned when the world is made. So refitting a shape after a death cannot fail, and peers
 //! with the same root number their tags alike whatever shapes they go on to make.
 
+use bytemuck::{Pod, Zeroable};
 use heapless::{String, Vec};
 
 use super::SIDE_NAMES;
@@ -11,6 +12,8 @@ use crate::memory::SliceExt;
 use crate::tags::{Tag, TagSet, Tags};
 
 /// The tag set for each value of [`ShapeSlot::sides`](super::ShapeSlot::sides).
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Sides(pub [TagSet; 1 << SIDE_NAMES.len()]);
 
 impl Sides {

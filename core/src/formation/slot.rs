@@ -74,7 +74,7 @@ pub(crate) struct SlotRecord {
     /// Where `rotation` turns forward to.
     pub facing: Vec3,
     pub tags: TagSet,
-    padding: u16,
+    pub padding: u16,
 }
 
 impl SlotRecord {

@@ -43,6 +43,9 @@ pub(crate) struct Drivers<'a> {
 image!(Drivers<'_>: answers);
 
 impl<'a> Drivers<'a> {
+    /// Snapshots store the answers' numbers.
+    pub const LAST_ANSWER: u8 = REJECTED;
+
     pub fn new(carver: &mut Carver<'a>, bodies: u32) -> Self {
         Self { answers: List::new(carver, bodies) }
     }

@@ -12,6 +12,6 @@ pub use group::{Group, Obstacle, Steering};
 pub(crate) use group::{GroupFlags, GroupRecord, MAX_OBSTACLES, ObstacleRecord};
 pub use member::{DriverPolicy, IntentTags, MovePolicy};
 pub(crate) use member::{Member, MemberFlags};
-pub(crate) use modifier::{Bound, Modifiers};
+pub(crate) use modifier::{Bound, Edits, MAX_IN_A_ROW, ModifierRecord, Modifiers, SetRecord};
 pub use modifier::{Draft, Modifier, ModifierTarget, TagSource};
 pub(crate) use roster::{Roster, RosterPart};

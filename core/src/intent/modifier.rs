@@ -10,7 +10,7 @@ use crate::memory::{Carver, Pool, Table, Usage, flags, image};
 use crate::tags::{Tag, Tags};
 
 /// The most modifiers in one set, and the most sets bound to one group or body.
-const MAX_IN_A_ROW: usize = 64;
+pub(crate) const MAX_IN_A_ROW: usize = 64;
 
 /// The part of an intent that modifiers may edit, in the host's space.
 #[derive(Clone, Copy, Debug, PartialEq)]

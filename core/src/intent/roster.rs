@@ -9,7 +9,7 @@ use crate::math::Point;
 use crate::memory::{Carver, List, Pool, PoolPart, SliceExt, image};
 
 pub(crate) struct Roster<'a> {
-    kind: GroupKind,
+    pub kind: GroupKind,
     /// By the index of the squad or train.
     pub groups: List<'a, GroupRecord>,
     /// Each group's members in the order of their bodies, so that the order of joining never shows in a result.

@@ -23,12 +23,19 @@ impl ImageWriter<'_> {
 pub(crate) struct ImageReader<'b>(pub &'b [u8]);
 
 impl ImageReader<'_> {
+    /// Past its end a reader gives zeros, and zeroed containers are empty. So loading from this one clears the state.
+    pub const fn empty() -> Self {
+        Self(&[])
+    }
+
     #[inline]
     pub fn items<T: Pod>(&mut self, items: &mut [T]) {
         let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(items).unwrap_or_default();
         if let Some((front, rest)) = self.0.split_at_checked(bytes.len()) {
             bytes.copy_from_slice(front);
             self.0 = rest;
+        } else {
+            bytes.fill(0);
         }
     }
 }

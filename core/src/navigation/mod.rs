@@ -15,14 +15,14 @@ use crate::memory::{Carver, List, image};
 
 pub(crate) struct Navigation<'a> {
     /// By the index of the squad, and of the train. Both are empty in a world without navigation.
-    squads: List<'a, NavigationRecord>,
-    trains: List<'a, NavigationRecord>,
+    pub squads: List<'a, NavigationRecord>,
+    pub trains: List<'a, NavigationRecord>,
     /// What a new group starts with.
     pub defaults: NavigationRecord,
     /// Rises whenever the host says that the mesh changed.
     pub mesh_version: u32,
     /// How many groups have navigation on.
-    enabled: u32,
+    pub enabled: u32,
     /// The group that asks first in the next step, counting squads and then trains. Zero is a valid restart.
     pub cursor: u32,
     /// How many groups wanted to ask in the last step. Zero is a valid restart.

@@ -27,10 +27,10 @@ pub(crate) struct Ground {
     /// In the pivot's frame.
     pub offset: Vec3,
     /// A [`SlotStatus`].
-    status: u8,
+    pub status: u8,
     /// How far the search for its place has come in this round. It is no result: zeros restart it.
-    pub(super) attempt: u8,
-    pub(super) tried: u16,
+    pub attempt: u8,
+    pub tried: u16,
 }
 
 impl Ground {

@@ -16,6 +16,9 @@ use crate::error::{Error, Result};
 use crate::handle::Squad;
 use crate::memory::{Carver, Pool, Table, image};
 
+/// The most formations in one squad's list.
+pub(crate) const MAX_LISTED: usize = 256;
+
 pub(crate) struct Squads<'a> {
     pub table: Table<'a, SquadRecord>,
     /// The available formations, in order.

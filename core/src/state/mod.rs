@@ -73,7 +73,7 @@ pub(crate) struct State<'a> {
     pub capacities: Capacities,
     pub replica: bool,
     /// The tags, name bytes and sets that were added to the capacities for shapes.
-    shape_tags: [u32; 3],
+    pub shape_tags: [u32; 3],
 
     // What rollback saves.
     pub clock: Clock,
@@ -100,7 +100,7 @@ pub(crate) struct State<'a> {
     /// The seconds of the step that has begun and not finished.
     pub stepping: Option<f32>,
     /// The body indices that one call works on.
-    chosen: List<'a, u32>,
+    pub chosen: List<'a, u32>,
 }
 
 image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner, navigation, teams);

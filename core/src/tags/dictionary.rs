@@ -112,6 +112,13 @@ impl Tags<'_> {
         Ok(core::str::from_utf8(self.name_bytes(self.entry(tag))).unwrap_or_default())
     }
 
+    /// The names that, registered in this order, make the same dictionary in as many bytes.
+    pub fn registrations(&self) -> impl Iterator<Item = (Tag, &[u8])> {
+        let is_whole =
+            |tag: &Tag| self.entries.get(usize::from(tag.0)).is_none_or(|next| next.start != self.entry(*tag).start);
+        (1..=self.len()).map(Tag).filter(is_whole).map(|tag| (tag, self.name_bytes(self.entry(tag))))
+    }
+
     /// Fails unless every tag is registered.
     pub fn check(&self, tags: &[Tag], argument: &'static str) -> Result {
         require(tags.iter().all(|tag| tag.0.wrapping_sub(1) < self.len()), argument, "a tag is not registered")

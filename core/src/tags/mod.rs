@@ -4,10 +4,12 @@ mod dictionary;
 mod parse;
 mod query;
 mod sets;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use bytemuck::{Pod, Zeroable};
+pub(crate) use query::PackedNode;
 pub use query::QueryNode;
 pub(crate) use sets::TagSet;
 
@@ -66,8 +68,8 @@ pub(crate) struct Tags<'a> {
     set_members: Pool<'a, Tag>,
     by_members: Index<'a>,
     /// Only the keys matter.
-    queries: Table<'a, u8>,
-    query_nodes: Pool<'a, query::PackedNode>,
+    pub queries: Table<'a, u8>,
+    pub query_nodes: Pool<'a, query::PackedNode>,
 }
 
 // The dictionary only grows, like a definition, so rollback leaves it alone.

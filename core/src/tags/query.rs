@@ -62,9 +62,9 @@ impl QueryNode {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct PackedNode {
-    kind: u16,
-    tag: Tag,
+pub(crate) struct PackedNode {
+    pub kind: u16,
+    pub tag: Tag,
 }
 
 /// An open group, and whether it holds for the items seen so far.
@@ -112,7 +112,7 @@ impl Tags<'_> {
         Ok(Query(key))
     }
 
-    fn check_nodes(&self, nodes: &[QueryNode], argument: &'static str) -> Result {
+    pub(super) fn check_nodes(&self, nodes: &[QueryNode], argument: &'static str) -> Result {
         if nodes.len() > QueryNode::MAX_COUNT {
             return Err(too_long(argument));
         }

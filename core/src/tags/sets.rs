@@ -17,7 +17,7 @@ impl TagSet {
 
     /// Its place in the table; past the end for the empty set.
     #[inline(always)]
-    fn index(self) -> u32 {
+    pub(super) fn index(self) -> u32 {
         u32::from(self.0).wrapping_sub(1)
     }
 }
@@ -45,7 +45,7 @@ impl Draft {
     }
 }
 
-fn hash(members: &[Tag]) -> u64 {
+pub(super) fn hash(members: &[Tag]) -> u64 {
     members.iter().fold(0, |state, tag| mix(state, tag.0.into()))
 }
 

@@ -82,6 +82,11 @@ impl<'a> Agents<'a> {
         self.profiles.iter().map(|(_, profile)| profile)
     }
 
+    /// The tag sets that it holds, once for each reference.
+    pub fn held_sets(&self) -> impl Iterator<Item = TagSet> {
+        self.profiles().flat_map(|profile| [profile.agent.teams, profile.agent.hostile_to])
+    }
+
     pub fn get(&self, body: u32) -> Agent {
         self.lookup()(body).agent
     }

@@ -17,7 +17,7 @@ pub(crate) struct Teams<'a> {
     pub agents: Agents<'a>,
     pub records: Records<'a>,
     /// The bits of the [`AttitudeRules`].
-    rules: u32,
+    pub rules: u32,
 }
 
 image!(Teams<'_>: agents, records, rules);

@@ -35,7 +35,7 @@ pub struct BodySettings {
 impl BodySettings {
     /// A person on foot, in the space's unit.
     pub fn new(space: &Space) -> Self {
-        let [radius, top_speed, acceleration] = [0.4, 5.0, 12.0].map(|metres| metres * space.units_per_metre);
+        let [radius, top_speed, acceleration] = Motion::PERSON.map(|metres| metres * space.units_per_metre);
         let (move_policy, driver_policy) = Default::default();
         Self { host_value: 0, radius, top_speed, acceleration, role: Role::NULL, move_policy, driver_policy }
     }

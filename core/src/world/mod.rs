@@ -7,6 +7,7 @@ mod modifiers;
 mod navigation;
 mod rollback;
 mod slots;
+mod snapshot;
 mod squads;
 mod tags;
 mod teams;

@@ -62,9 +62,20 @@ impl World<'_> {
             return Err(Error::new(ErrorKind::Corrupt, "copy", "is truncated"));
         }
         self.state.load(&mut from);
+        self.drop_output();
+        Ok(())
+    }
+
+    pub(super) fn check_between_steps(&self) -> Result {
+        let cause = "is in the middle of a step; finish it first";
+        self.state.stepping.map_or(Ok(()), |_| Err(Error::new(ErrorKind::InvalidState, "world", cause)))
+    }
+
+    /// Forgets what belongs to the time that was left: waiting events and requests, and a step that had begun.
+    pub(super) fn drop_output(&mut self) {
         self.state.events.clear();
         self.state.requests.clear();
         self.state.stepping = None;
-        Ok(())
+        self.state.raised.fill(0);
     }
 }

@@ -6,11 +6,8 @@ use crate::formation::{Shape, ShapeRecord};
 use crate::handle::{Body, Formation, Query, Squad};
 use crate::intent::Member;
 use crate::math::{Basis, Pose};
-use crate::squad::{Listed, SquadFlags, SquadRecord, SquadSettings};
+use crate::squad::{Listed, MAX_LISTED, SquadFlags, SquadRecord, SquadSettings};
 use crate::tags::Tag;
-
-/// The most formations in one squad's list.
-const MAX_LISTED: usize = 256;
 
 /// A new squad.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -195,3 +195,13 @@ pub(crate) fn write_text(field: &mut [c_char], text: impl Iterator<Item = u8>) {
     let room = field.len().saturating_sub(1);
     field.iter_mut().zip(text.take(room)).for_each(|(to, byte)| *to = byte as c_char);
 }
+
+/// The first `needed` of the host's `capacity` bytes; none if they are too few, so that the core refuses them.
+pub(crate) unsafe fn bytes_out<'a>(
+    first: *mut core::ffi::c_void,
+    capacity: usize,
+    needed: usize,
+    name: &'static str,
+) -> Result<&'a mut [u8]> {
+    unsafe { slice_out(first.cast(), if capacity < needed { 0 } else { needed }, name) }
+}

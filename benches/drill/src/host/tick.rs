@@ -83,7 +83,7 @@ impl Host {
     }
 
     pub fn hash(&self) -> Result<u64> {
-        Err(Fault::new("the library has no state hash yet"))
+        get!(self, maniple_state_hash())
     }
 
     pub fn save(&self) -> Result<Vec<u8>> {

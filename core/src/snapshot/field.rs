@@ -1,0 +1,204 @@
+//! A record's fields as data, so that one small interpreter writes, hashes, reads and checks every kind of record.
+
+use crate::math::MAX_COORDINATE;
+use crate::memory::SliceExt;
+use crate::tags::{Tag, TagSet, Tags};
+
+/// The most bytes in one part of a stored record.
+pub(super) const MAX_RECORD: usize = 512;
+
+/// The two parts of a snapshot. The numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    /// Every later release reads it.
+    Durable = 0,
+    /// Only a release with the same behaviour version does.
+    Continuation = 1,
+}
+
+/// What a field is stored as, and the values that it may hold. A field longer than one number is an array of them.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    U8,
+    U16,
+    U32,
+    U64,
+    /// A `u32` below this.
+    Below(u32),
+    /// A `u8` below this.
+    ByteBelow(u8),
+    /// An `f32` from the first number to the second.
+    F32(f32, f32),
+    /// An `f64` in a position.
+    Coordinate,
+    /// A registered tag or none, as a `u16`.
+    TagNumber,
+    /// A counted reference to a tag set, as a `u16`.
+    Set,
+    /// A `u32` whose bit `n` says whether the field has the `n`th of these masks.
+    Flags(&'static [u32]),
+}
+
+impl Kind {
+    const fn width(self) -> usize {
+        match self {
+            Self::U8 | Self::ByteBelow(_) => 1,
+            Self::U16 | Self::TagNumber | Self::Set => 2,
+            Self::U32 | Self::Below(_) | Self::F32(..) | Self::Flags(_) => 4,
+            Self::U64 | Self::Coordinate => 8,
+        }
+    }
+}
+
+pub(super) struct Field {
+    /// What an error says of a bad value. It ends with the field's name.
+    pub fault: &'static str,
+    pub part: Part,
+    pub hashed: bool,
+    pub kind: Kind,
+    /// Where it lies in memory.
+    pub offset: u16,
+    pub size: u16,
+}
+
+/// Each `N` bytes of `bytes` as a number.
+fn numbers<const N: usize, T>(bytes: &[u8], number: impl Fn([u8; N]) -> T) -> impl Iterator<Item = T> {
+    bytes.as_chunks().0.iter().copied().map(number)
+}
+
+/// Flags of either width.
+fn bits(bytes: &[u8]) -> u32 {
+    numbers(bytes, u32::from_ne_bytes).chain(numbers(bytes, u16::from_ne_bytes).map(u32::from)).next().unwrap_or(0)
+}
+
+impl Field {
+    pub const fn stored_size(&self) -> usize {
+        if let Kind::Flags(_) = self.kind { 4 } else { self.size as usize }
+    }
+
+    fn of<'r>(&self, record: &'r [u8]) -> &'r [u8] {
+        record.get(self.offset.into()..).unwrap_or_default().front(self.size.into())
+    }
+
+    /// Copies numbers between little-endian and the machine's order.
+    fn transfer(&self, to: &mut [u8], from: &[u8]) {
+        to.copy_in(from);
+        if cfg!(target_endian = "big") {
+            to.chunks_mut(self.kind.width()).for_each(<[u8]>::reverse);
+        }
+    }
+
+    /// Fills `stored`, which has the stored size, from a record in memory.
+    pub fn encode(&self, record: &[u8], stored: &mut [u8]) {
+        let Kind::Flags(masks) = self.kind else { return self.transfer(stored, self.of(record)) };
+        let held = bits(self.of(record));
+        let word = masks.iter().rev().fold(0u32, |word, mask| word << 1 | u32::from(held & mask != 0));
+        stored.copy_in(&word.to_le_bytes());
+    }
+
+    /// The reverse. Flags outside its list stay as they are. Returns false if one is unknown.
+    pub fn decode(&self, stored: &[u8], record: &mut [u8]) -> bool {
+        let field = record.get_mut(self.offset.into()..).unwrap_or_default().front_mut(self.size.into());
+        let Kind::Flags(masks) = self.kind else {
+            self.transfer(field, stored);
+            return true;
+        };
+        let word = numbers(stored, u32::from_le_bytes).next().unwrap_or(0);
+        let (held, unknown) = masks
+            .iter()
+            .fold((bits(field), word), |(held, word), mask| (held & !mask | (mask * (word & 1)), word >> 1));
+        match field.len() {
+            2 => field.copy_in(&(held as u16).to_ne_bytes()),
+            _ => field.copy_in(&held.to_ne_bytes()),
+        }
+        unknown == 0
+    }
+
+    /// Whether the record's value is one that this field may hold.
+    pub fn holds(&self, record: &[u8], tags: &Tags<'_>) -> bool {
+        let field = self.of(record);
+        match self.kind {
+            Kind::U8 | Kind::U16 | Kind::U32 | Kind::U64 | Kind::Flags(_) => true,
+            Kind::Below(limit) => numbers(field, u32::from_ne_bytes).all(|number| number < limit),
+            Kind::ByteBelow(limit) => field.iter().all(|&byte| byte < limit),
+            Kind::F32(low, high) => numbers(field, f32::from_ne_bytes).all(|number| low <= number && number <= high),
+            // A pivot at the mean of its units, or on a trail, may be rounded a little past the limit on input.
+            Kind::Coordinate => numbers(field, f64::from_ne_bytes).all(|number| number.abs() <= 2.0 * MAX_COORDINATE),
+            Kind::TagNumber => numbers(field, u16::from_ne_bytes).all(|tag| Tag::from_bits(tag) <= tags.last()),
+            Kind::Set => self.sets(record).all(|set| tags.is_live(set)),
+        }
+    }
+
+    /// The tag sets that the field refers to.
+    pub fn sets(&self, record: &[u8]) -> impl Iterator<Item = TagSet> {
+        numbers(if let Kind::Set = self.kind { self.of(record) } else { &[] }, u16::from_ne_bytes).map(TagSet)
+    }
+}
+
+pub(super) const fn size_of_field<R, F>(_: fn(&R) -> &F) -> u16 {
+    size_of::<F>() as u16
+}
+
+/// Whether whole numbers fill each field, and the record fits its buffer.
+pub(super) const fn well_formed(mut fields: &[Field]) -> bool {
+    let (mut bytes, mut whole) = (0, true);
+    while let [field, rest @ ..] = fields {
+        whole &= field.stored_size().is_multiple_of(field.kind.width());
+        (bytes, fields) = (bytes + field.stored_size(), rest);
+    }
+    whole && bytes <= MAX_RECORD
+}
+
+/// A record type whose every field has been classed.
+pub(super) trait Record: bytemuck::Pod {
+    const FIELDS: &'static [Field];
+}
+
+/// Classes every field of each record type, and fails to compile if one is left out:
+///
+/// | Class | Meaning |
+/// |---|---|
+/// | `durable(KIND)` | Stored for good, in the order written here. A new one goes after all the others. |
+/// | `continuation(KIND)` | Stored for this behaviour version. `rebuild::resume` copes with its being zero. |
+/// | `unhashed_durable(KIND)`, `unhashed_continuation(KIND)` | The same, but left out of the state hash. |
+/// | `derived` | Not stored: `rebuild::derive` computes it. |
+/// | `scratch` | Not stored: it is zero, or means nothing, between calls. |
+/// | `apart` | A record of its own, in another section. |
+macro_rules! records {
+    ($($record:ident { $($field:tt: $($class:ident $(($kind:expr))?)+),* $(,)? })*) => {$(
+        impl $crate::snapshot::field::Record for $record {
+            const FIELDS: &'static [$crate::snapshot::field::Field] = &[$($($($crate::snapshot::field::Field {
+                fault: concat!("holds an invalid ", stringify!($record), ".", stringify!($field)),
+                part: records!(@part $class),
+                hashed: records!(@hashed $class),
+                kind: $kind,
+                offset: core::mem::offset_of!($record, $field) as u16,
+                size: $crate::snapshot::field::size_of_field(|record: &$record| &record.$field),
+            },)?)+)*];
+        }
+        const _: fn($record) = |$record { $($field: _),* }| ();
+        const _: () = assert!($crate::snapshot::field::well_formed(<$record as $crate::snapshot::field::Record>::FIELDS));
+    )*};
+    (@part durable) => { $crate::snapshot::field::Part::Durable };
+    (@part continuation) => { $crate::snapshot::field::Part::Continuation };
+    (@part unhashed_durable) => { records!(@part durable) };
+    (@part unhashed_continuation) => { records!(@part continuation) };
+    (@hashed durable) => { true };
+    (@hashed continuation) => { true };
+    (@hashed $unhashed:ident) => { false };
+}
+pub(super) use records;
+
+/// Names lists of one type's flags, in the order of their stored bits, and fails to compile if a flag is in none. The
+/// last list is for those that are not stored.
+macro_rules! flag_lists {
+    ($($type:ident { $($list:ident: $($flag:ident)*;)* .. $($unstored:ident)* })*) => {$(
+        $(const $list: $crate::snapshot::field::Kind =
+            $crate::snapshot::field::Kind::Flags(&[$($type::$flag.bits() as u32),*]);)*
+        const _: () = assert!(
+            $type::empty()$($(.union($type::$flag))*)*$(.union($type::$unstored))*.bits() == $type::all().bits(),
+            concat!("add the new flag of ", stringify!($type), " to the end of one of its lists"),
+        );
+    )*};
+}
+pub(super) use flag_lists;

@@ -1,0 +1,108 @@
+//! Reading a snapshot into the state. Values are taken as they come, and the audit judges them afterwards.
+
+use super::field::Part;
+use super::sections::{Content, Records, SECTIONS, Section};
+use super::{ARGUMENT, BEHAVIOUR_VERSION, MAGIC, SNAPSHOT_VERSION, rebuild, sound};
+use crate::error::{Error, ErrorKind, Result};
+use crate::handle::Key;
+use crate::memory::{Image, ImageReader, SliceExt};
+use crate::state::State;
+use crate::wire::Reader;
+
+/// A snapshot whose header and checksum hold.
+pub(crate) struct Snapshot<'b> {
+    sections: Reader<'b>,
+    /// Whether this release can use its continuation part.
+    continues: bool,
+}
+
+/// Takes bytes that follow their length.
+fn framed<'b>(from: &mut Reader<'b>) -> Result<Reader<'b>> {
+    let length = usize::try_from(from.u64()?).unwrap_or(usize::MAX);
+    from.bytes(length).map(|bytes| Reader::new(bytes, ARGUMENT))
+}
+
+impl<'b> Snapshot<'b> {
+    /// Bytes after the snapshot's end are ignored.
+    pub fn open(bytes: &'b [u8], replica: bool) -> Result<Self> {
+        let incompatible = |cause| Err(Error::new(ErrorKind::Incompatible, ARGUMENT, cause));
+        let mut from = Reader::new(bytes, ARGUMENT);
+        sound(from.bytes(MAGIC.len())? == MAGIC, "does not start as a snapshot does")?;
+        if !(1..=SNAPSHOT_VERSION).contains(&from.u32()?) {
+            return incompatible("has a format version that this release does not know");
+        }
+        let (behaviour, of_replica, sections) = (from.u32()?, from.u32()?, framed(&mut from)?);
+        from.u64()?;
+        Reader::unseal(bytes.front(bytes.len().saturating_sub(from.rest().len())), ARGUMENT)?;
+        if of_replica != u32::from(replica) {
+            return incompatible("is an authority's and the world is a replica, or the other way round");
+        }
+        Ok(Self { sections, continues: behaviour == BEHAVIOUR_VERSION })
+    }
+
+    /// The record size and the body of a section.
+    fn find(&self, number: u16, part: Part) -> Result<Option<(usize, Reader<'b>)>> {
+        let (mut from, mut found) = (self.sections, None);
+        while !from.rest().is_empty() {
+            let (name, content) = ((from.u16()?, from.u16()?), (from.u32()? as usize, framed(&mut from)?));
+            if name == (number, part as u16) {
+                sound(found.replace(content).is_none(), "holds a section twice")?;
+            }
+        }
+        Ok(found)
+    }
+
+    /// Replaces the state. After a failure it is nonsense, until the caller rolls it back.
+    pub fn load(&self, state: &mut State<'_>) -> Result {
+        state.load(&mut ImageReader::empty());
+        for (section, part) in super::parts(SECTIONS).filter(|&(_, part)| self.continues || part == Part::Durable) {
+            let Some((size, mut from)) = self.find(section.number, part)? else { continue };
+            match &section.content {
+                Content::Handles(place) => (0..(from.rest().len() / 4) as u32)
+                    .try_for_each(|index| place(state, Key { index, generation: from.u32()? })),
+                Content::Records(records) => read_records(state, section, records, (part, size), &mut from),
+                Content::Irregular(irregular) => (irregular.read)(state, &mut from),
+            }
+            .map_err(blame)?;
+            sound(from.rest().is_empty(), "holds a section that is too long")?;
+        }
+        rebuild::derive(state)?;
+        if !self.continues {
+            rebuild::resume(state);
+        }
+        Ok(())
+    }
+}
+
+/// Whatever a store refuses, unless for lack of room, is the snapshot's fault.
+fn blame(error: Error) -> Error {
+    if error.kind() == ErrorKind::Full { error } else { Error::new(ErrorKind::Corrupt, ARGUMENT, error.cause()) }
+}
+
+fn read_records(
+    state: &mut State<'_>,
+    section: &Section,
+    records: &Records,
+    (part, size): (Part, usize),
+    from: &mut Reader<'_>,
+) -> Result {
+    sound((1..=records.stored_size(part)).contains(&size), "holds records of an unknown size")?;
+    let mut next = 0;
+    while !from.rest().is_empty() {
+        let (first, count) = if records.pool.is_some() { (from.u32()?, from.u32()? as usize) } else { (next, 1) };
+        let owner = section.next_live(state, first).filter(|&it| records.pool.is_none() || it == first && it >= next);
+        let owner = owner.ok_or(from.corrupt("holds records of an object that it lacks"))?;
+        let stored = from.bytes(count.saturating_mul(size))?.chunks_exact(size.max(1));
+        for (record, mut stored) in
+            (records.open)(state, owner, count)?.chunks_exact_mut(records.size.max(1)).zip(stored)
+        {
+            // A record from an earlier release ends early, and leaves the later fields zero.
+            for field in records.fields_in(part) {
+                let Some(bytes) = stored.split_off(..field.stored_size()) else { break };
+                sound(field.decode(bytes, record), field.fault)?;
+            }
+        }
+        next = owner + 1;
+    }
+    Ok(())
+}

@@ -1,0 +1,223 @@
+//! Every field of the state, and what a snapshot does with it. `field::records!` explains the classes.
+//!
+//! A new field or flag fails to compile until it has a line here.
+
+use core::f32::consts::PI;
+
+use super::field::Kind::{self, Below, ByteBelow, Coordinate, F32, Set, TagNumber, U8, U16, U32, U64};
+use super::field::{Field, Part, Record, flag_lists, records};
+use crate::body::{Bodies, BodyRecord, Clock, Motion, MotionFlags};
+use crate::formation::{
+    FormationFlags, FormationRecord, Formations, RoleRecord, Roles, ShapeKind, ShapeRecord, Sides, SlotRecord,
+};
+use crate::handle::Key;
+use crate::intent::{
+    Drivers, Edits, GroupFlags, GroupRecord, Member, MemberFlags, ModifierRecord, Modifiers, ObstacleRecord, Roster,
+    SetRecord,
+};
+use crate::math::MAX_LENGTH;
+use crate::navigation::{Navigation, NavigationFlags, NavigationRecord};
+use crate::squad::{Assigner, Ground, Listed, SlotState, SquadFlags, SquadRecord, Squads};
+use crate::state::{State, Tuning};
+use crate::tags::PackedNode;
+use crate::teams::Teams;
+
+/// Lists a store's fields, so that a new one fails to compile. If it is state, give it a row in `sections::SECTIONS`.
+macro_rules! stores {
+    ($($store:ident { $($class:ident: $($field:ident)+;)+ })*) => {
+        $(const _: fn(&$store<'_>) = |$store { $($($field: _,)+)+ }| ();)*
+    };
+}
+
+stores! {
+    State {
+        fixed: space backend capacities replica shape_tags;
+        stored: clock tuning tags bodies drivers formations roles modifiers units followers squads assigner teams;
+        stored: navigation;
+        scratch: events requests workspaces raised stepping chosen;
+    }
+    Bodies { stored: records motions; }
+    Drivers { stored: answers; }
+    Formations { stored: table slots text sides; derived: by_id; scratch: staged; }
+    Roles { stored: table; }
+    Modifiers { stored: sets records on_squads on_trains on_bodies; }
+    Roster { fixed: kind; stored: groups members obstacles; }
+    Squads { stored: table listed slots grounds; derived: waiting; }
+    Assigner { stored: slow squad units cursor; scratch: quick; }
+    Navigation { stored: squads trains defaults mesh_version cursor hungry; derived: enabled; }
+    Teams { stored: agents records rules; }
+}
+
+/// An index and a generation. Where a handle has to be live, the audit checks that.
+const HANDLE: Kind = U32;
+const BOOLEAN: Kind = Below(2);
+const LENGTH: Kind = F32(0.0, MAX_LENGTH);
+const POSITIVE: Kind = F32(1e-4, MAX_LENGTH);
+const VECTOR: Kind = F32(-MAX_LENGTH, MAX_LENGTH);
+/// A component of a unit vector.
+const UNIT: Kind = F32(-1.01, 1.01);
+/// The library's own results have no tight bounds. This one keeps their squares finite.
+const COMPUTED: Kind = F32(-1e18, 1e18);
+const FINITE: Kind = F32(f32::MIN, f32::MAX);
+
+flag_lists! {
+    MotionFlags { MOTION: PLACED TRACKED FACED HOLD FREE SUSPENDED; .. MODIFIED }
+    FormationFlags { FORMATION: HAS_DIRECTION DIRECTION_CHOSEN PRIVATE; .. }
+    Edits { EDITS: MOVE_POLICY DRIVER_POLICY SPEED_OVERRIDE PREDICTION CALLBACK; .. }
+    NavigationFlags { NAVIGATION: ENABLED FALLBACK REACHABILITY; .. }
+    GroupFlags { GROUP: GIVE_WAY FLYING; .. }
+    SquadFlags {
+        SQUAD: ACTIVE UPRIGHT DISBANDS DUE;
+        SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED;
+        ..
+    }
+    MemberFlags {
+        SEAT: SLOTTED LOCKED NO_LEGAL_SLOT NO_FREE_SLOT PINNED;
+        INTENT: VALID MOVING CHANGED NEEDS_PATH HOLD FREE SUSPENDED RESEND CUT_OFF ANCHORED TAGGED;
+        POLICIES: HOLD FREE SUSPENDED;
+        DRIVER: UNBROKEN;
+        .. LEAVING
+    }
+}
+
+records! {
+    Key { index: durable(U32), generation: durable(U32) }
+    Clock { tick: durable(U32), rate: durable(F32(0.0, 2e6)) }
+    Tuning {
+        assignment_budget: durable(U32),
+        longest_step: durable(F32(1e-3, 10.0)),
+        // It starts as a capacity, and shows in the hash only once it holds a group back.
+        navigation_budget: unhashed_durable(U32),
+    }
+    Sides { 0: durable(Set) }
+    PackedNode { kind: durable(U16), tag: durable(TagNumber) }
+    RoleRecord { requires: durable(Set), prefers: durable(Set), holders: derived }
+    BodyRecord { host_value: durable(U64), role: durable(U16), group: derived, place: derived }
+    Motion {
+        position: durable(Coordinate),
+        velocity: durable(VECTOR),
+        facing: durable(U16),
+        stamp: durable(U32),
+        radius: durable(LENGTH),
+        top_speed: durable(LENGTH),
+        acceleration: durable(POSITIVE),
+        tags: durable(Set),
+        flags: durable(MOTION),
+        leads: derived,
+    }
+    FormationRecord {
+        flags: durable(FORMATION),
+        traits: durable(Set),
+        condition: durable(HANDLE),
+        min_units: durable(U32),
+        max_units: durable(U32),
+        spacing: durable(F32(0.0, 1e14)),
+        least_spacing: durable(F32(0.0, 1e14)),
+        text_lengths: durable(U16),
+        shape: apart,
+    }
+    ShapeRecord {
+        kind: durable(Below(ShapeKind::ALL.len() as u32)),
+        spacing: durable(LENGTH),
+        files: durable(U32),
+        ranks: durable(U32),
+        rank_gap: durable(F32(0.0, 10.0)),
+        angle: durable(F32(0.0, PI)),
+        seed: durable(U32),
+    }
+    SlotRecord {
+        id: durable(U32),
+        weight: durable(F32(-1e9, 1e9)),
+        offset: durable(F32(-1e9, 1e9)),
+        rotation: durable(F32(-1e3, 1e3)),
+        tags: durable(Set),
+        facing: derived,
+        padding: scratch,
+    }
+    SetRecord { inline: durable(BOOLEAN), bindings: derived }
+    ModifierRecord {
+        condition: durable(HANDLE),
+        source: durable(Below(5)),
+        edits: durable(EDITS),
+        policies: durable(POLICIES),
+        speed_multiplier: durable(F32(0.0, 1e3)),
+        speed_override: durable(LENGTH),
+        prediction: durable(VECTOR),
+        add_tags: durable(TagNumber),
+        remove_tags: durable(TagNumber),
+        callback: durable(U64),
+    }
+    SquadRecord {
+        flags: durable(SQUAD) continuation(SQUAD_PROGRESS),
+        pivot: durable(Coordinate),
+        asked: durable(UNIT),
+        basis: durable(UNIT),
+        formation: durable(HANDLE),
+        private: durable(HANDLE),
+        layout_version: durable(U32),
+        tags: durable(Set),
+        owner: durable(U64),
+        host_value: durable(U64),
+        spread: durable(F32(0.0, 1e3)),
+        bonuses: durable(F32(0.0, 1e3)),
+        about_face_angle: durable(F32(0.0, PI)),
+        about_face_seconds: durable(F32(0.0, 1e6)),
+        straggler_seconds: durable(F32(0.0, 1e6)),
+        stepped: continuation(UNIT),
+        settled: continuation(UNIT),
+        spacing: continuation(COMPUTED),
+        spin: continuation(COMPUTED),
+        turning_seconds: continuation(COMPUTED),
+        about_face_cosine: derived,
+        key: derived,
+    }
+    Listed { formation: durable(HANDLE), disabled: durable(BOOLEAN) }
+    SlotState { price: continuation(FINITE), occupant: derived }
+    Ground { offset: durable(COMPUTED), status: durable(ByteBelow(5)), attempt: continuation(U8), tried: continuation(U16) }
+    GroupRecord {
+        origin: durable(Coordinate),
+        flags: durable(GROUP),
+        arrive_distance: durable(POSITIVE),
+        catch_up_distance: durable(POSITIVE),
+        stall_seconds: durable(F32(0.01, 1e6)),
+        changed_distance: durable(LENGTH),
+        changed_speed: durable(LENGTH),
+        changed_angle: durable(F32(0.0, 7.0)),
+        raised: scratch,
+    }
+    NavigationRecord {
+        flags: durable(NAVIGATION),
+        update_seconds: durable(F32(0.0, 1e6)),
+        distance_threshold: durable(LENGTH),
+        yaw_threshold: durable(F32(0.0, PI)),
+        filter: durable(U32),
+        start_height: durable(VECTOR),
+        extent_level: durable(LENGTH),
+        extent_height: durable(LENGTH),
+        z_offset: durable(VECTOR),
+        fallback_radius: durable(LENGTH),
+    }
+    ObstacleRecord { position: durable(Coordinate), velocity: durable(VECTOR), radius: durable(LENGTH) }
+    Member {
+        body: durable(U32),
+        flags: durable(SEAT) continuation(INTENT) unhashed_continuation(DRIVER),
+        slot: durable(U32),
+        offset: continuation(COMPUTED),
+        target: continuation(COMPUTED),
+        velocity: continuation(COMPUTED),
+        prediction: continuation(COMPUTED),
+        facing: continuation(COMPUTED),
+        response: continuation(COMPUTED),
+        stalled: continuation(COMPUTED),
+        sent_target: continuation(COMPUTED),
+        sent_velocity: continuation(COMPUTED),
+        sent_facing: continuation(COMPUTED),
+        tags: continuation(TagNumber),
+    }
+}
+
+/// A byte of text.
+impl Record for u8 {
+    const FIELDS: &'static [Field] =
+        &[Field { fault: "u8.byte", part: Part::Durable, hashed: true, kind: U8, offset: 0, size: 1 }];
+}
