@@ -103,11 +103,15 @@ impl Canvas<'_> {
             (self.squad, self.body) = (Squad(key), Body::NULL);
             self.point(DebugLayer::Paths, squad.pivot);
             self.line(DebugLayer::Facing, squad.pivot, squad.pivot + squad.basis.forward * FACING_LENGTH);
+            let mut from = squad.pivot;
+            for to in state.marches.ahead(key.index) {
+                self.line(DebugLayer::Paths, core::mem::replace(&mut from, to), to);
+            }
             let layout = state.squads.catalogue(&state.formations).layout(squad);
             for (index, slot) in layout.slots.iter().enumerate() {
-                let (occupant, ground) = (layout.states.at(index).occupant, layout.grounds.at(index));
-                self.body = occupant.checked_sub(1).map_or(Body::NULL, |body| state.bodies.handle(body));
-                let at = squad.pivot + squad.basis.apply(layout.offset(index));
+                let occupant = layout.occupant(index, &state.bodies, state.units.members.get(key.index));
+                self.body = occupant.map_or(Body::NULL, |member| state.bodies.handle(member.body));
+                let (at, ground) = (squad.pivot + layout.place(index, squad, occupant), layout.grounds.at(index));
                 self.slot(
                     at,
                     squad.basis.apply(if layout.has_direction() { Vec3::FORWARD } else { slot.facing }),

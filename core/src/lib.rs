@@ -16,6 +16,7 @@ mod events;
 mod formation;
 mod handle;
 mod intent;
+mod march;
 mod math;
 mod memory;
 mod navigation;
@@ -44,6 +45,7 @@ pub use intent::{
     Draft, DriverChange, DriverPhase, DriverPolicy, Group, IntentTags, Modifier, ModifierTarget, MovePolicy, Obstacle,
     Steering, TagSource,
 };
+pub use march::MarchPhase;
 pub use math::{Axis, Pose, Space};
 pub use navigation::{NavigationAnswer, NavigationKind, NavigationRequest, NavigationSettings};
 pub use simd::Vectors;
@@ -55,8 +57,8 @@ pub use step::{Job, Jobs, Step};
 pub use tags::{QueryNode, Tag};
 pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility, Visibility};
 pub use world::{
-    BodySettings, BodyUpdate, Intent, Seat, SkippedRows, SlotQuery, SquadDesc, SquadInfo, UnitInfo, World,
-    WorldSettings,
+    BodySettings, BodyUpdate, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery, SquadDesc, SquadInfo, UnitInfo,
+    World, WorldSettings,
 };
 
 /// The pages of the manual whose Rust samples run as tests.

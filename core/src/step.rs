@@ -112,7 +112,7 @@ impl State<'_> {
                 navigation: &self.navigation,
                 callback: step.callback,
             },
-            squads: self.squads.part(&mut self.units, &self.formations, &self.roles),
+            squads: self.squads.part(&mut self.units, &mut self.marches, &self.formations, &self.roles),
             workspaces: self.workspaces.part(),
             raised: self.raised.get_mut(..if runs { step.jobs.max(1) as usize } else { 0 }).unwrap_or_default(),
         })
@@ -134,6 +134,9 @@ impl State<'_> {
             let raised = self.units.groups.get_mut(index).map_or(0, |group| core::mem::take(&mut group.raised));
             if raised & TURN_DUE != 0 {
                 self.squads.request_assignment(self.squads.handle(index as u32));
+            }
+            if raised & !TURN_DUE != 0 {
+                self.finish_march(self.squads.handle(index as u32), raised);
             }
         }
     }

@@ -31,6 +31,12 @@ pub struct ManipleCapacities {
     pub listed_formations: u32,
     /// The slots of each squad's current formation, summed over squads.
     pub squad_slots: u32,
+    /// Squads that march at one time. Zero leaves marching out, with its memory for each unit.
+    pub marches: u32,
+    /// The points of all marches' paths, with two more for each march.
+    pub path_points: u32,
+    /// Places where marches measure the free width. A march needs 32, and uses about 100 and 3 for each unit.
+    pub corridor_stations: u32,
     /// Roles. At most 65,535.
     pub roles: u32,
     /// Tags, with their implied parents. At most 65,535, with those of shapes, for which room is added.

@@ -284,7 +284,9 @@ pub unsafe extern "C" fn maniple_squad_set_tags(
     unsafe { write(world, |world| world.set_squad_tags(squad.into(), tag_list(tags, count, "tags")?)) }
 }
 
-/// Moves the pivot. The slots' velocity is derived from the moves between steps. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+/// Moves the pivot, and ends a march. The slots' velocity is derived from the moves between steps.
+///
+/// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_squad_set_pivot(
     world: *mut ManipleWorld,

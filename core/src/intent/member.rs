@@ -85,8 +85,8 @@ flags! {
         const TAGGED = 1 << 15;
         /// It keeps its slot through the next assignment, because the slot survived a change of the definition.
         const PINNED = 1 << 16;
-        /// Marks it within one call, to be removed in one pass with the others.
-        const LEAVING = 1 << 17;
+        /// Marks it between two passes of one call. No member has it between calls.
+        const SINGLED_OUT = 1 << 17;
     }
 }
 

@@ -3,7 +3,8 @@
 use super::{Catalogue, Layout, SquadFlags, SquadRecord, Squads};
 use crate::formation::{Formations, Roles};
 use crate::intent::{Bound, Group, GroupFlags, Member, MemberFlags, Roster, RosterPart};
-use crate::math::Vec3;
+use crate::march::{Column, Marches, MarchesPart};
+use crate::math::{Basis, Vec3};
 use crate::steering::{Flow, Frame, Pass, Surroundings, Workspace};
 use crate::tags::TagSet;
 
@@ -17,6 +18,7 @@ const FORMED_SECONDS: f32 = 0.05;
 pub(crate) struct SquadsPart<'p> {
     roster: RosterPart<'p>,
     records: &'p mut [SquadRecord],
+    marches: MarchesPart<'p>,
     catalogue: Catalogue<'p>,
     roles: &'p Roles<'p>,
 }
@@ -26,11 +28,12 @@ impl Squads<'_> {
     pub fn part<'p>(
         &'p mut self,
         roster: &'p mut Roster<'_>,
+        marches: &'p mut Marches<'_>,
         formations: &'p Formations<'_>,
         roles: &'p Roles<'_>,
     ) -> SquadsPart<'p> {
         let catalogue = Catalogue { formations, slots: &self.slots, grounds: &self.grounds };
-        SquadsPart { roster: roster.part(), records: self.table.items_mut(), catalogue, roles }
+        SquadsPart { roster: roster.part(), records: self.table.items_mut(), marches: marches.part(), catalogue, roles }
     }
 }
 
@@ -39,42 +42,68 @@ impl SquadsPart<'_> {
     pub fn split_share(&mut self, parts: usize) -> Self {
         let roster = self.roster.split_share(parts);
         let records = self.records.split_off_mut(..roster.groups.len()).unwrap_or_default();
-        Self { roster, records, ..*self }
+        Self { roster, records, marches: self.marches.split_front(self.roster.first), ..*self }
     }
 
     /// Steps every active squad. Returns whether any raised something for the end of the step.
     pub fn run(self, frame: &Frame<'_>, work: &mut Workspace<'_>) -> bool {
-        let Self { roster: RosterPart { groups, mut members, obstacles, .. }, records, catalogue, roles } = self;
+        let Self { roster: RosterPart { groups, mut members, obstacles, .. }, records, mut marches, catalogue, roles } =
+            self;
         let mut raised = 0;
         for (squad, group) in
             records.iter_mut().zip(groups).filter(|(squad, _)| squad.flags.contains(SquadFlags::ACTIVE))
         {
             let (index, layout) = (squad.key.index, catalogue.layout(squad));
-            let (members, shift) = (members.get_mut(index), squad.pivot - group.origin);
-            group.origin = squad.pivot;
-            if squad.time_turn(frame.seconds) {
+            let mut column = squad.flags.contains(SquadFlags::MARCHING).then(|| marches.column(index)).flatten();
+            let on_path = column.as_ref().is_some_and(|column| column.record.is_on_path() && column.is_planned());
+            if let Some((position, heading)) = column.as_ref().filter(|_| on_path).map(Column::pivot) {
+                (squad.pivot, squad.asked) = (position, Basis::upright(heading));
+                squad.adopt_rotation();
+            } else if squad.time_turn(frame.seconds) {
                 group.raised |= TURN_DUE;
             }
+            let (members, shift) = (members.get_mut(index), squad.pivot - group.origin);
+            group.origin = squad.pivot;
             if squad.flags.contains(SquadFlags::NEWCOMERS) {
                 anchor_newcomers(frame, squad, members);
             }
             work.gather(frame, group, members);
-            let flow = aim_at_slots(frame, work, squad, &layout, members, shift);
+            let flow = match column.as_mut().filter(|_| on_path) {
+                Some(column) => {
+                    group.raised |= column.step(work, members, group, frame.seconds, squad.straggler_seconds);
+                    if !layout.has_direction() {
+                        members
+                            .iter_mut()
+                            .for_each(|it| it.facing = Basis::upright(it.facing.level()).apply(layout.facing(it)));
+                    }
+                    Flow::Loose(squad.basis.forward * column.record.progress.speed)
+                }
+                None => aim_at_slots(frame, work, squad, &layout, members, shift),
+            };
             work.modify(frame, Bound::Squad(index), members, &|_, member| Surroundings {
                 group: Group::Squad(squad.handle()),
                 role: roles.handle(frame.bodies.record_at(member.body).role),
                 slot: layout
                     .slot_of(member)
-                    .and_then(|slot| layout.view(slot, squad, frame.space, frame.tags, frame.bodies)),
+                    .and_then(|slot| layout.view(slot, squad, Some(member), frame.space, frame.tags, frame.bodies)),
                 group_tags: squad.tags,
                 traits: layout.formation.map_or(TagSet::EMPTY, |formation| formation.traits),
             });
             let flying = group.flags.contains(GroupFlags::FLYING) || !squad.flags.contains(SquadFlags::UPRIGHT);
-            if squad.flags.contains(SquadFlags::REFORMING) && work.arrive_together(frame, flying) < FORMED_SECONDS {
+            let reforming = squad.flags.contains(SquadFlags::REFORMING) && !on_path;
+            if reforming && work.arrive_together(frame, flying) < FORMED_SECONDS {
                 squad.flags.remove(SquadFlags::REFORMING);
             }
             let pass = Pass { group, shift, flow, flying, lead: 0.0, obstacles: obstacles.get(index), leader: None };
             work.steer(frame, &pass, members);
+            if let Some(column) = &mut column {
+                column.heed(members);
+                group.raised |= if on_path {
+                    0
+                } else {
+                    column.watch_forming(work, members, frame.seconds, squad.straggler_seconds)
+                };
+            }
             raised |= group.raised;
         }
         raised != 0

@@ -72,8 +72,11 @@ impl Inputs<'_> {
         if self.squad.flags.contains(SquadFlags::TURNED) { &self.squad.asked } else { &self.squad.basis }
     }
 
-    /// Where a member is in the pivot's frame.
+    /// Where a member is in the pivot's frame. A march may bend and stretch that frame, so there it is the member's place.
     fn position(&self, member: &Member) -> Vec3 {
+        if self.squad.flags.contains(SquadFlags::ON_PATH) && member.flags.contains(MemberFlags::ANCHORED) {
+            return member.offset;
+        }
         let motion = self.bodies.motions.get(member.body as usize);
         motion.map_or(Vec3::ZERO, |motion| self.basis().undo(motion.position - self.squad.pivot))
     }
@@ -82,12 +85,20 @@ impl Inputs<'_> {
         self.bodies.record_at(member.body).role
     }
 
+    /// The square of a member's level distance from the slot that it holds, in spacings.
+    fn straying(&self, member: &Member) -> Option<f32> {
+        let away = self.layout.offset(self.layout.slot_of(member)?) - self.position(member);
+        Some(away.level().length_squared() / (self.layout.spacing() * self.layout.spacing()))
+    }
+
+    /// Whether any member is over a spacing from its slot.
+    pub fn has_strays(&self) -> bool {
+        self.members.iter().any(|member| self.straying(member).is_some_and(|away| away >= 1.0))
+    }
+
     fn problem(&self, roles: usize) -> Problem {
         let spacing = self.layout.spacing();
-        let near = |member: &&Member| {
-            let away = self.layout.slot_of(member).map(|slot| self.layout.offset(slot) - self.position(member));
-            away.is_some_and(|away| away.level().length_squared() < spacing * spacing)
-        };
+        let near = |member: &&Member| self.straying(member).is_some_and(|away| away < 1.0);
         let holders = self.members.iter().filter(|member| member.slot_id().is_some()).count();
         let in_formation = holders > 0 && 4 * self.members.iter().filter(near).count() >= 3 * holders;
         let repair = in_formation && self.squad.flags.contains(SquadFlags::PRICED);

@@ -140,10 +140,23 @@ impl Layout<'_> {
         slot.map_or(Vec3::FORWARD, |slot| slot.facing)
     }
 
+    /// Where a slot is relative to the pivot, in world axes. On a march, an occupied one bends with the path.
+    pub fn place(&self, slot: usize, squad: &SquadRecord, occupant: Option<&Member>) -> Vec3 {
+        let marching =
+            occupant.filter(|it| squad.flags.contains(SquadFlags::ON_PATH) && it.flags.contains(MemberFlags::VALID));
+        marching.map_or_else(|| squad.basis.apply(self.offset(slot)), |member| member.target)
+    }
+
+    /// The member that holds a slot.
+    pub fn occupant<'m>(&self, slot: usize, bodies: &Bodies<'_>, members: &'m [Member]) -> Option<&'m Member> {
+        members.get(usize::from(bodies.record_at(self.states.at(slot).occupant.checked_sub(1)?).place))
+    }
+
     pub fn view<'t>(
         &self,
         slot: usize,
         squad: &SquadRecord,
+        occupant: Option<&Member>,
         space: &Converter,
         tags: &'t Tags<'_>,
         bodies: &Bodies<'_>,
@@ -153,10 +166,10 @@ impl Layout<'_> {
             if self.has_direction() { squad.basis } else { squad.basis.compose(&Basis::from_angles(record.rotation)) };
         Some(SlotView {
             slot: record.slot(space, tags),
-            pose: space.pose_out(squad.pivot + squad.basis.apply(self.offset(slot)), &basis),
+            pose: space.pose_out(squad.pivot + self.place(slot, squad, occupant), &basis),
             navigation_offset: space.offset_out(ground.offset),
             status: ground.status(),
-            occupant: self.states.at(slot).occupant.checked_sub(1).map_or(Body::NULL, |body| bodies.handle(body)),
+            occupant: occupant.map_or(Body::NULL, |member| bodies.handle(member.body)),
         })
     }
 

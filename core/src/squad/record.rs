@@ -69,6 +69,9 @@ flags! {
         const TURNING = 1 << 7;
         /// The sharp turn has lasted, and the next assignment adopts it.
         const TURNED = 1 << 8;
+        /// It has a march, and its members follow their marks on that march's path.
+        const MARCHING = 1 << 9;
+        const ON_PATH = 1 << 10;
     }
 }
 

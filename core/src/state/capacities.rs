@@ -55,6 +55,12 @@ capacities! {
     listed_formations <= VERY_MANY,
     /// The slots of each squad's current formation, summed over squads.
     squad_slots <= VERY_MANY,
+    /// Squads that march at one time. Zero leaves marching out, with its memory for each unit.
+    marches <= MANY,
+    /// The points of all marches' paths, with two more for each march.
+    path_points <= VERY_MANY,
+    /// Places where marches measure the free width. A march needs 32, and uses about 100 and 3 for each unit.
+    corridor_stations <= VERY_MANY,
     /// Roles. At most 65,535.
     roles <= 65_535,
     /// Tags, with their implied parents. At most 65,535, with those of shapes, for which room is added.
@@ -92,6 +98,7 @@ impl Capacities {
     pub fn new(bodies: u32) -> Self {
         let bodies = bodies.min(MANY);
         let groups = (bodies / 4 + 16).min(MANY);
+        let marches = groups.min(4096);
         Self {
             bodies,
             units: bodies,
@@ -102,6 +109,9 @@ impl Capacities {
             formation_text_bytes: 8192,
             listed_formations: 4 * groups,
             squad_slots: 2 * bodies + 256,
+            marches,
+            path_points: 32 * marches + 1024,
+            corridor_stations: 128 * marches + 4 * bodies.min(16_384),
             roles: 64,
             tags: 1024,
             tag_name_bytes: 32_768,

@@ -114,6 +114,7 @@ impl State<'_> {
         let Some(record) = self.squads.table.remove(squad.0) else { return };
         let index = squad.index();
         self.assigner.cancel(squad.0);
+        self.marches.end(index);
         self.units.close(&mut self.bodies, index);
         self.modifiers.release_all(Bound::Squad(index));
         self.formations.destroy(Formation(record.private), &mut self.tags);
@@ -151,11 +152,14 @@ impl State<'_> {
                 let Some(index) = record.group.index(GroupKind::Squad) else { continue };
                 let squad = self.squads.handle(index);
                 if compact {
-                    self.units.retain(&mut self.bodies, index, |member| !member.flags.contains(MemberFlags::LEAVING));
+                    self.units
+                        .retain(&mut self.bodies, index, |member| !member.flags.contains(MemberFlags::SINGLED_OUT));
                     self.after_leaving(squad);
                 } else {
                     self.vacate(squad, record.place.into());
-                    self.member_mut(&record).into_iter().for_each(|member| member.flags.insert(MemberFlags::LEAVING));
+                    self.member_mut(&record)
+                        .into_iter()
+                        .for_each(|member| member.flags.insert(MemberFlags::SINGLED_OUT));
                 }
             }
         }
@@ -176,6 +180,7 @@ impl State<'_> {
     pub fn refit(&mut self, squad: Squad) -> Result {
         let SquadRecord { private, formation, .. } = *self.squads.get(squad)?;
         self.squads.request_assignment(squad);
+        self.sync_marks(squad);
         if private.is_null() {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 mod assign;
 mod capacities;
+mod marching;
 mod members;
 mod membership;
 mod navigation;
@@ -9,6 +10,7 @@ mod selection;
 
 use bytemuck::{Pod, Zeroable};
 pub use capacities::Capacities;
+pub(crate) use marching::check_path_length;
 pub(crate) use membership::check_roles;
 
 use crate::body::{Bodies, Clock, GroupKind};
@@ -16,6 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::events::Events;
 use crate::formation::{Formations, Roles, Sides};
 use crate::intent::{Drivers, Modifiers, Roster};
+use crate::march::Marches;
 use crate::math::{Converter, Space};
 use crate::memory::{Carver, List, Usage, image};
 use crate::navigation::{Navigation, Requests};
@@ -87,6 +90,7 @@ pub(crate) struct State<'a> {
     pub units: Roster<'a>,
     pub followers: Roster<'a>,
     pub squads: Squads<'a>,
+    pub marches: Marches<'a>,
     pub assigner: Assigner<'a>,
     pub navigation: Navigation<'a>,
     pub teams: Teams<'a>,
@@ -103,7 +107,7 @@ pub(crate) struct State<'a> {
     pub chosen: List<'a, u32>,
 }
 
-image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, assigner, navigation, teams);
+image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, marches, assigner, navigation, teams);
 
 impl<'a> State<'a> {
     /// Lays the state out. A dry carver measures it.
@@ -152,6 +156,14 @@ impl<'a> State<'a> {
             units: Roster::new(carver, GroupKind::Squad, room.squads, room.units, room.obstacles),
             followers: Roster::new(carver, GroupKind::Train, trains, 0, room.obstacles),
             squads: Squads::new(carver, room.squads, room.listed_formations, room.squad_slots, grounds),
+            marches: Marches::new(
+                carver,
+                room.squads,
+                room.units,
+                room.marches,
+                room.path_points,
+                room.corridor_stations,
+            ),
             assigner: Assigner::new(carver, largest_squad),
             navigation: Navigation::new(carver, room.navigation_requests, room.squads, trains),
             teams: Teams::new(
@@ -200,6 +212,9 @@ impl<'a> State<'a> {
             formation_text_bytes: pick(self.formations.text.usage()),
             listed_formations: pick(self.squads.listed.usage()),
             squad_slots: pick(self.squads.slots.usage()),
+            marches: pick(self.marches.records.usage()),
+            path_points: pick(self.marches.paths.usage()),
+            corridor_stations: pick(self.marches.stations.usage()),
             roles: pick(self.roles.table.usage()),
             tags: tags.saturating_sub(shape_tags),
             tag_name_bytes: name_bytes.saturating_sub(shape_name_bytes),

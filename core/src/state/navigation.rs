@@ -54,13 +54,17 @@ impl State<'_> {
                 // Slot projection asks here.
 
                 asker.topic = Topic::Corridor;
-                // A march's corridor asks here.
+                self.marches.ask(&mut asker);
             }
             GroupKind::Train => {
                 // A train's sides ask here.
             }
         }
-        (asker.quota, asker.wanted)
+        let turn = (asker.quota, asker.wanted);
+        if topic.group_kind() == GroupKind::Squad {
+            self.resurvey(self.squads.handle(group));
+        }
+        turn
     }
 
     /// Takes an answer to its asker, which drops it if it is stale.
@@ -72,7 +76,10 @@ impl State<'_> {
         match topic {
             Topic::Projection => {}
 
-            Topic::Corridor => {}
+            Topic::Corridor => {
+                let lift = self.navigation.settings(GroupKind::Squad, group).z_offset;
+                self.marches.corridor(group).into_iter().for_each(|mut corridor| corridor.answer(answer, lift));
+            }
 
             Topic::Sides => {}
         }

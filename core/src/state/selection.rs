@@ -102,6 +102,7 @@ impl State<'_> {
         }
         self.events.push(Event { value, ..self.squad_event(EventKind::FormationReady, squad) });
         self.restart_assignment(squad);
+        self.refit_march(squad);
         if pin {
             self.lay_out(squad);
         }

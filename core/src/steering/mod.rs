@@ -15,7 +15,7 @@ mod workspace;
 
 pub(crate) use modify::Surroundings;
 pub use modify::{ModifierCallback, ModifierContext};
-pub(crate) use workspace::{Aim, Presence, RigidMotion, Workspace, Workspaces};
+pub(crate) use workspace::{Aim, Gathered, Presence, RigidMotion, Workspace, Workspaces};
 
 use crate::body::Bodies;
 use crate::intent::{GroupFlags, GroupRecord, Member, Modifiers, ObstacleRecord};

@@ -3,6 +3,7 @@
 mod bodies;
 mod formations;
 mod intents;
+mod marching;
 mod modifiers;
 mod navigation;
 mod rollback;
@@ -14,6 +15,7 @@ mod teams;
 
 pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
 pub use intents::Intent;
+pub use marching::{March, MarchInfo};
 pub use slots::{Seat, SlotQuery, UnitInfo};
 pub use squads::{SquadDesc, SquadInfo};
 

@@ -19,6 +19,9 @@ impl World<'_> {
         let record = self.check_navigation(settings)?;
         let (kind, index) = self.state.open_group(group.into())?;
         self.state.navigation.set(kind, index, record);
+        if kind == crate::body::GroupKind::Squad {
+            self.state.resurvey(self.state.squads.handle(index));
+        }
         Ok(())
     }
 

@@ -56,14 +56,16 @@ const NO_SUCH_SLOT: Error = Error::new(ErrorKind::NotFound, "slot", "the squad h
 impl World<'_> {
     /// One of a squad's slots, by id.
     pub fn slot(&self, squad: Squad, id: u32) -> Result<SlotView<'_>> {
-        let (state, Inputs { squad, layout, .. }) = (&self.state, self.state.inputs(squad)?);
-        let view = |slot| layout.view(slot, squad, &state.space, &state.tags, &state.bodies);
+        let (state, Inputs { squad, layout, members, bodies, .. }) = (&self.state, self.state.inputs(squad)?);
+        let view = |slot| {
+            layout.view(slot, squad, layout.occupant(slot, bodies, members), &state.space, &state.tags, &state.bodies)
+        };
         find_slot(layout.slots, id).and_then(view).ok_or(NO_SUCH_SLOT)
     }
 
     /// The squad's slots that pass `query`, in order of id.
     pub fn slots(&self, squad: Squad, query: &SlotQuery) -> Result<impl Iterator<Item = SlotView<'_>> + use<'_>> {
-        let Inputs { squad, layout, bodies, roles, tags, .. } = self.state.inputs(squad)?;
+        let Inputs { squad, layout, members, bodies, roles, tags, .. } = self.state.inputs(squad)?;
         let (space, query, role) = (&self.state.space, *query, roles.link(query.role)?);
         tags.check_query(query.tags, "query.tags")?;
         let near = match query.near {
@@ -73,14 +75,18 @@ impl World<'_> {
             None => None,
         };
         let passes = move |&slot: &usize| {
-            let (slot_tags, position) =
-                (layout.slots.at(slot).tags, squad.pivot + squad.basis.apply(layout.offset(slot)));
+            let (slot_tags, position) = (
+                layout.slots.at(slot).tags,
+                squad.pivot + layout.place(slot, squad, layout.occupant(slot, bodies, members)),
+            );
             roles.fit(tags, role, slot_tags).is_some()
                 && tags.passes(query.tags, slot_tags)
                 && near.is_none_or(|(at, distance)| (position - at).length() <= distance)
                 && query.occupied.is_none_or(|occupied| occupied == (layout.states.at(slot).occupant != 0))
         };
-        Ok((0..layout.slots.len()).filter(passes).filter_map(move |slot| layout.view(slot, squad, space, tags, bodies)))
+        Ok((0..layout.slots.len()).filter(passes).filter_map(move |slot| {
+            layout.view(slot, squad, layout.occupant(slot, bodies, members), space, tags, bodies)
+        }))
     }
 
     /// A body's place in its squad; `None` if it is in none.

@@ -171,6 +171,7 @@ impl World<'_> {
         }
         if record.spread != spread {
             self.state.lay_out(squad);
+            self.state.refit_march(squad);
         }
         Ok(())
     }
@@ -189,13 +190,16 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Moves the pivot. The slots' velocity is derived from the moves between steps.
+    /// Moves the pivot, and ends a march. The slots' velocity is derived from the moves between steps.
     #[inline]
     pub fn set_pivot(&mut self, squad: Squad, pivot: &Pose) -> Result {
         self.state.authority()?;
         let record = self.state.squads.get_mut(squad)?;
         let (position, basis) = self.state.space.pose_in(pivot, record.flags.contains(SquadFlags::UPRIGHT))?;
         record.steer_pivot(position, basis);
+        if record.flags.contains(SquadFlags::MARCHING) {
+            self.state.end_march(squad);
+        }
         Ok(())
     }
 
