@@ -87,11 +87,7 @@ pub unsafe extern "C" fn maniple_squad_march(
             let mut order = March::new(given.pace);
             (order.facing, order.extend) = (given.facing, boolean(given.extend, "march.extend")?);
             let points = given.points.rows(given.count as usize, "march.points")?;
-            world.march_from(
-                squad.into(),
-                points.points(),
-                &order,
-            )
+            world.march_from(squad.into(), points.points(), &order)
         })
     }
 }

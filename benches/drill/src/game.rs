@@ -40,6 +40,9 @@ impl<'s> Game<'s> {
             };
             Some(Actor { position, velocity: [0.0; 3], facing, astray: 0.0 })
         });
+        for (number, squad) in scene.squads.iter().enumerate() {
+            host.march(number, &squad.route.points()[1..])?;
+        }
         Ok((Self { scene, tick: 0, actors: actors.collect() }, host))
     }
 
@@ -70,7 +73,7 @@ impl<'s> Game<'s> {
             Action::Formation { squad, formation } => host.select(squad, formation),
             Action::Heading { squad, degrees } => host.turn(squad, degrees),
             Action::Spread { squad, spread } => host.spread(squad, spread),
-            Action::March { .. } => Err(crate::fault::Fault::new("the library cannot march yet")),
+            Action::March { squad, ref route } => host.march(squad, route.points()),
         }
     }
 

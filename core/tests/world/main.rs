@@ -1,6 +1,7 @@
 //! Tests of the public API, one module a topic.
 
 mod attitude;
+mod gauntlet;
 mod host;
 mod reforming;
 mod teams;
