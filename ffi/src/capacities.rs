@@ -99,6 +99,9 @@ convert! {
     formation_text_bytes
     listed_formations
     squad_slots
+    marches
+    path_points
+    corridor_stations
     roles
     tags
     tag_name_bytes
