@@ -295,6 +295,12 @@ typedef struct ManipleCapacities {
     uint32_t listed_formations;
     // The slots of each squad's current formation, summed over squads.
     uint32_t squad_slots;
+    // Squads that march at one time. Zero leaves marching out, with its memory for each unit.
+    uint32_t marches;
+    // The points of all marches' paths, with two more for each march.
+    uint32_t path_points;
+    // Places where marches measure the free width. A march needs 32, and uses about 100 and 3 for each unit.
+    uint32_t corridor_stations;
     // Roles. At most 65,535.
     uint32_t roles;
     // Tags, with their implied parents. At most 65,535, with those of shapes, for which room is added.
@@ -598,6 +604,37 @@ typedef struct ManipleIntents {
     // `ManipleTag[8]`.
     struct ManipleColumnOut tags;
 } ManipleIntents;
+
+// A path, and how to march it.
+typedef struct ManipleMarch {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows of `points`. From 1 to 65,536.
+    uint32_t count;
+    // The positions to pass through, from where the pivot is. They are copied.
+    struct ManipleVectors points;
+    // The speed wanted; zero for the fastest that all units can keep up. Bends, gaps and laggards lower it.
+    float pace;
+    // The way to face at the end, of any length; zero for the way that the path ends.
+    float facing[3];
+    // Boolean: the path continues the one under way, if there is one, instead of replacing it.
+    uint32_t extend;
+    // Zero.
+    uint32_t reserved;
+} ManipleMarch;
+
+// Where a squad is in its march.
+typedef uint32_t ManipleMarchPhase;
+
+// How a squad's march stands.
+typedef struct ManipleMarchInfo {
+    // What it is doing.
+    ManipleMarchPhase phase;
+    // The pivot's speed on a march. Otherwise, the speed at which the host should move the pivot for all to keep up.
+    float pace;
+    // The length of path that the pivot has left.
+    float remaining;
+} ManipleMarchInfo;
 
 // A `MANIPLE_SOURCE_*` value: whose tags a modifier's condition tests.
 typedef uint32_t ManipleTagSource;
@@ -1242,6 +1279,18 @@ typedef struct ManipleWorldSettings {
 // The member holds a slot.
 #define MANIPLE_INTENT_HAS_SLOT 16
 
+// It has no order, and the host moves its pivot.
+#define MANIPLE_MARCH_STANDING 0
+
+// It is on its way.
+#define MANIPLE_MARCH_MARCHING 1
+
+// Its path is blocked. It stands until it gets a new order, is halted, or hears that the mesh changed.
+#define MANIPLE_MARCH_BLOCKED 2
+
+// Its pivot has arrived, and its units are taking their slots.
+#define MANIPLE_MARCH_FORMING 3
+
 // The member's own.
 #define MANIPLE_SOURCE_BODY 0
 
@@ -1803,6 +1852,28 @@ ManipleResult maniple_intents_defaults(struct ManipleIntents *intents, size_t si
 // Reads many bodies' intents. A row whose body has none, or is gone, gets zeros and does not fail the call.
 ManipleResult maniple_intents_read(const struct ManipleWorld *world, const struct ManipleIntents *intents);
 
+// An order without points, at the fastest pace.
+ManipleResult maniple_march_defaults(struct ManipleMarch *march, size_t size, float units_per_metre);
+
+// Has the pivot walk a path. It takes over smoothly from an earlier order, and raises `MANIPLE_EVENT_ARRIVED` or
+// `MANIPLE_EVENT_BLOCKED`. With navigation on, the squad narrows for gaps; the path itself must then be walkable.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
+ManipleResult maniple_squad_march(struct ManipleWorld *world,
+                                  struct ManipleSquad squad,
+                                  const struct ManipleMarch *march);
+
+// Stops a march as soon as the pivot can, and forms there without an event. A squad that stands is left alone.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squad_halt(struct ManipleWorld *world, struct ManipleSquad squad);
+
+// Reads how a squad's march stands, or the pace to keep for a pivot that the host moves.
+ManipleResult maniple_squad_get_march(const struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      struct ManipleMarchInfo *info,
+                                      size_t size);
+
 // Makes a set of 1 to 64 modifiers, which run in order.
 //
 // With a null `inline_target` the set is shared: any number of targets can bind it, and it lasts until it is destroyed.
@@ -2136,7 +2207,9 @@ ManipleResult maniple_squad_set_tags(struct ManipleWorld *world,
                                      const ManipleTag *tags,
                                      size_t count);
 
-// Moves the pivot. The slots' velocity is derived from the moves between steps. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+// Moves the pivot, and ends a march. The slots' velocity is derived from the moves between steps.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
 ManipleResult maniple_squad_set_pivot(struct ManipleWorld *world,
                                       struct ManipleSquad squad,
                                       const struct ManiplePose *pivot);
