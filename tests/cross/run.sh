@@ -32,9 +32,10 @@ cc "${hosted[@]}" -DFLUSH_TO_ZERO "$ARCHIVE" -o "$work/flush-to-zero"
 aarch64-linux-gnu-gcc "${hosted[@]}" -static "$PACK/aarch64-unknown-linux-gnu/lib/libmaniple.a" -o "$work/aarch64"
 x86_64-w64-mingw32-gcc "${hosted[@]}" "$PACK/x86_64-pc-windows-gnu/lib/libmaniple.a" -o "$work/mingw.exe"
 imports=()
-for library in kernel32 ntdll; do imports+=("$(x86_64-w64-mingw32-gcc "-print-file-name=lib$library.a")"); done
+for library in kernel32 msvcrt gcc; do imports+=("$(x86_64-w64-mingw32-gcc "-print-file-name=lib$library.a")"); done
 clang --target=x86_64-pc-windows-msvc "${scene[@]}" -ffreestanding -nostdlib -fuse-ld=lld "$platform/msvc.c" \
-    "$PACK/x86_64-pc-windows-msvc/lib/maniple.lib" "${imports[@]/#/-Wl,}" -Wl,/subsystem:console -o "$work/msvc.exe"
+    "$PACK/x86_64-pc-windows-msvc/lib/maniple.lib" "${imports[@]/#/-Wl,}" -o "$work/msvc.exe" \
+    -Wl,/subsystem:console,/alternatename:__chkstk=___chkstk_ms
 # Rust's own wasm-ld, as it knows every feature that rustc marks an object with.
 rust_tools=$(rustc --print target-libdir)/../bin/gcc-ld
 printf 'platform_%s\n' read write exit >"$work/wasm.imports"

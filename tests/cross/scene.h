@@ -8,7 +8,9 @@
 
 #include <maniple.h>
 
-#define FEATURES(each) each(squads) each(shapes) each(flight) each(modifiers) each(plain) each(rollback)
+#define FEATURES(each) \
+    each(squads) each(shapes) each(flight) each(modifiers) each(roles) each(teams) each(navigation) each(plain) \
+    each(draw) each(rollback)
 
 #define DECLARE(name) void play_##name(uint32_t tick);
 FEATURES(DECLARE)
@@ -31,6 +33,7 @@ void despawn(ManipleBody body);
 // A new squad of new bodies.
 ManipleSquad spawn_squad(ManipleBody *units, uint32_t count, ManipleShapeKind kind, double x, double y);
 ManipleShape shape_of(ManipleShapeKind kind, uint32_t count);
+ManipleTag tag(const char *name);
 // Moves a pivot forward while it turns left and climbs, all by one step's worth.
 void drive(ManipleSquad squad, float metres, float turn, float climb);
 

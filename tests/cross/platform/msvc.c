@@ -1,4 +1,4 @@
-// The MSVC ABI without Microsoft's SDK or C runtime. ntdll supplies `memcpy`, its kin and the stack probe.
+// The MSVC ABI without Microsoft's SDK. MinGW's libraries supply `memcpy`, its kin and the stack probe.
 #include "platform.h"
 
 __declspec(dllimport) void *GetStdHandle(unsigned long which);

@@ -1,4 +1,4 @@
-// What several features do with squads.
+// What several features do with squads and tags.
 #include "scene.h"
 
 ManipleShape shape_of(ManipleShapeKind kind, uint32_t count) {
@@ -29,4 +29,10 @@ void drive(ManipleSquad squad, float metres, float turn, float climb) {
     forward[2] = climb;
     for (int axis = 0; axis < 3; axis++) info.pivot.position[axis] += forward[axis] * metres;
     MUST(maniple_squad_set_pivot(world, squad, &info.pivot));
+}
+
+ManipleTag tag(const char *name) {
+    ManipleTag registered;
+    MUST(maniple_tag_register(world, name, &registered));
+    return registered;
 }
