@@ -125,7 +125,7 @@ fn group(state: &State<'_>, kind: GroupKind, index: u32) -> Result {
         sound(!state.bodies.handle(member.body).is_null(), "holds a member whose body it lacks")?;
         let record = state.bodies.record_at(member.body);
         let linked = record.group == GroupLink::new(kind, index) && usize::from(record.place) == place;
-        sound(linked && !member.flags.contains(MemberFlags::LEAVING), "has a body in two groups")
+        sound(linked && !member.flags.contains(MemberFlags::SINGLED_OUT), "has a body in two groups")
     })
 }
 

@@ -34,6 +34,8 @@ stores! {
         fixed: space backend capacities replica shape_tags;
         stored: clock tuning tags bodies drivers formations roles modifiers units followers squads assigner teams;
         stored: navigation;
+        // TODO: marches have no sections yet.
+        stored: marches;
         scratch: events requests workspaces raised stepping chosen;
     }
     Bodies { stored: records motions; }
@@ -69,14 +71,14 @@ flag_lists! {
     SquadFlags {
         SQUAD: ACTIVE UPRIGHT DISBANDS DUE;
         SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED;
-        ..
+        .. MARCHING ON_PATH
     }
     MemberFlags {
         SEAT: SLOTTED LOCKED NO_LEGAL_SLOT NO_FREE_SLOT PINNED;
         INTENT: VALID MOVING CHANGED NEEDS_PATH HOLD FREE SUSPENDED RESEND CUT_OFF ANCHORED TAGGED;
         POLICIES: HOLD FREE SUSPENDED;
         DRIVER: UNBROKEN;
-        .. LEAVING
+        .. SINGLED_OUT
     }
 }
 
