@@ -3,7 +3,7 @@
 use core::fmt;
 
 /// The result of every call that can fail. A failed call changes nothing.
-pub type Result<T = ()> = core::result::Result<T, Error>;
+pub type Result<T = (), E = Error> = core::result::Result<T, E>;
 
 /// Why a call failed. The numbers are the C result codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
