@@ -3,6 +3,7 @@
 use crate::fault::{Blame, Result};
 use crate::geometry::{Point, along, length, level_direction, minus};
 use crate::host::Host;
+use crate::march::Itinerary;
 use crate::scene::{Action, Part, Scene};
 
 /// Above this many radii a second, a body is drawn facing the way it moves.
@@ -27,6 +28,8 @@ pub struct Game<'s> {
     pub tick: u32,
     /// In the scene's order; `None` once removed.
     pub actors: Vec<Option<Actor>>,
+    /// One for each squad.
+    itineraries: Vec<Itinerary<'s>>,
 }
 
 impl<'s> Game<'s> {
@@ -40,10 +43,9 @@ impl<'s> Game<'s> {
             };
             Some(Actor { position, velocity: [0.0; 3], facing, astray: 0.0 })
         });
-        for (number, squad) in scene.squads.iter().enumerate() {
-            host.march(number, &squad.route.points()[1..])?;
-        }
-        Ok((Self { scene, tick: 0, actors: actors.collect() }, host))
+        let routes = scene.squads.iter().map(|squad| squad.route.points());
+        let itineraries = routes.map(|points| Itinerary::new(&points[1..], points[0].wait)).collect();
+        Ok((Self { scene, tick: 0, actors: actors.collect(), itineraries }, host))
     }
 
     /// The living bodies, each with its number in the scene.
@@ -57,6 +59,9 @@ impl<'s> Game<'s> {
         let due = &scene.events[scene.events.partition_point(|event| event.tick < tick)..];
         for event in due.iter().take_while(|event| event.tick == tick) {
             self.apply(&event.action, host).blame(event.place)?;
+        }
+        for (squad, itinerary) in self.itineraries.iter_mut().enumerate() {
+            itinerary.advance(host, squad, 1.0 / scene.hz).blame(scene.squads[squad].place)?;
         }
         host.set_positions(self.living().map(|(body, actor)| {
             let is_leader = matches!(scene.bodies[body].part, Part::Leader(_));
@@ -73,7 +78,10 @@ impl<'s> Game<'s> {
             Action::Formation { squad, formation } => host.select(squad, formation),
             Action::Heading { squad, degrees } => host.turn(squad, degrees),
             Action::Spread { squad, spread } => host.spread(squad, spread),
-            Action::March { squad, ref route } => host.march(squad, route.points()),
+            Action::March { squad, ref route } => {
+                self.itineraries[squad] = Itinerary::new(route.points(), 0.0);
+                Ok(())
+            }
         }
     }
 

@@ -6,6 +6,7 @@ mod fault;
 mod game;
 mod geometry;
 mod host;
+mod march;
 mod picture;
 mod play;
 mod recording;

@@ -84,17 +84,15 @@ impl Recording {
         for wall in &scene.walls.boxes {
             recording.walls.push([wall.low, wall.high].map(|[x, y]| recording.spot([x, y, 0.0])));
         }
-        scene.squads.iter().for_each(|squad| recording.add_route(&squad.route));
+        scene.marches().for_each(|route| recording.add_route(route));
         for body in &scene.bodies {
             if let Part::Leader(route) = &body.part {
                 recording.add_route(route);
             }
         }
         for event in &scene.events {
-            match &event.action {
-                Action::Caption(text) => recording.captions.push((f64::from(event.tick) / scene.hz, text.clone())),
-                Action::March { route, .. } => recording.add_route(route),
-                _ => {}
+            if let Action::Caption(text) = &event.action {
+                recording.captions.push((f64::from(event.tick) / scene.hz, text.clone()));
             }
         }
         recording

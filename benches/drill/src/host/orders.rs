@@ -16,15 +16,16 @@ impl Host {
         call!(self, maniple_squad_set_pivot(self.squads[squad], &pose(info.pivot.position, degrees)))
     }
 
-    /// Orders a march along a route, one leg at a time, since each has its own pace.
-    pub fn march(&self, squad: usize, route: &[crate::route::Waypoint]) -> Result {
-        for (leg, point) in route.iter().enumerate() {
-            let points = ManipleVectors { data: point.at.as_ptr().cast(), stride: 0, scalar: MANIPLE_SCALAR_F64 };
-            let (struct_size, pace, extend) = (size_of::<ManipleMarch>() as u32, point.speed as f32, (leg > 0).into());
-            let order = ManipleMarch { struct_size, count: 1, points, pace, facing: [0.0; 3], extend, reserved: 0 };
-            call!(self, maniple_squad_march(self.squads[squad], &order))?;
-        }
-        Ok(())
+    pub fn march(&self, squad: usize, path: &[Point], pace: f64, extend: bool) -> Result {
+        let (count, pace, extend) = (path.len() as u32, pace as f32, extend.into());
+        let march = ManipleMarch { count, points: vectors(path), pace, extend, ..defaults!(maniple_march_defaults) };
+        call!(self, maniple_squad_march(self.squads[squad], &march))
+    }
+
+    /// The metres that a squad's pivot has yet to march.
+    pub fn path_left(&self, squad: usize) -> Result<f64> {
+        let info: ManipleMarchInfo = get!(self, maniple_squad_get_march(self.squads[squad]), size_of_val)?;
+        Ok(if info.phase == MANIPLE_MARCH_FORMING { 0.0 } else { info.remaining.into() })
     }
 
     pub fn spread(&self, squad: usize, spread: Point) -> Result {

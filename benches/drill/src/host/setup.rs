@@ -28,6 +28,9 @@ fn capacities(scene: &Scene) -> ManipleCapacities {
         room.listed_formations += squad.formations.len() as u32;
         room.squad_slots += squad.formations.iter().map(|&formation| slot_counts[formation]).max().unwrap_or(0);
     }
+    room.marches += scene.squads.len() as u32;
+    room.corridor_stations += 128 * scene.squads.len() as u32 + 4 * room.bodies;
+    room.path_points += scene.marches().map(|route| route.points().len() as u32 + 4).sum::<u32>();
     room.roles = (room.roles + room.bodies).min(65_535);
     room.tags = (room.tags + tags.len() as u32).min(65_535);
     room.tag_sets = (room.tag_sets + tags.len() as u32).min(65_535);
@@ -97,17 +100,16 @@ impl Host {
         Ok(Self { world, _block: block, bodies: Vec::new(), formations: Vec::new(), squads: Vec::new() })
     }
 
-    /// Its host value is its position in the scene.
     fn create_squad(&self, squad: &Squad, units: &[ManipleBody]) -> Result<ManipleSquad> {
         let formations: Vec<_> = squad.formations.iter().map(|&formation| self.formations[formation]).collect();
-        let (spread, host_value) = (narrow(squad.spread), self.squads.len() as u64);
+        let spread = narrow(squad.spread);
         let desc = ManipleSquadDesc {
             pivot: pose(squad.route.start(), squad.heading),
             formations: formations.as_ptr(),
             formation_count: formations.len() as u32,
             units: units.as_ptr(),
             unit_count: units.len() as u32,
-            settings: &ManipleSquadSettings { spread, host_value, ..defaults!(maniple_squad_settings_defaults) },
+            settings: &ManipleSquadSettings { spread, ..defaults!(maniple_squad_settings_defaults) },
             ..defaults!(maniple_squad_desc_defaults)
         };
         get!(self, maniple_squad_create(&desc))

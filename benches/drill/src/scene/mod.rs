@@ -37,6 +37,17 @@ pub struct Scene {
     pub events: Vec<Event>,
 }
 
+impl Scene {
+    /// Every route that a squad starts on or is given.
+    pub fn marches(&self) -> impl Iterator<Item = &Route> {
+        let ordered = self.events.iter().filter_map(|event| match &event.action {
+            Action::March { route, .. } => Some(route),
+            _ => None,
+        });
+        self.squads.iter().map(|squad| &squad.route).chain(ordered)
+    }
+}
+
 #[derive(Debug)]
 pub struct Body {
     pub place: usize,

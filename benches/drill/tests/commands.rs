@@ -1,0 +1,133 @@
+//! The drill as its users run it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A folder of its own to run the drill in.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn with_scene(name: &str, scene: &str) -> Self {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("drill").join(name);
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir_all(&path).unwrap();
+        fs::write(path.join("scene.toml"), scene).unwrap();
+        Self(path)
+    }
+
+    /// What it printed, or its exit status and complaint.
+    fn drill(&self, arguments: &str) -> Result<String, (i32, String)> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_drill"));
+        let output = command.args(arguments.split_whitespace()).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        if output.status.success() {
+            Ok(text(output.stdout))
+        } else {
+            Err((output.status.code().unwrap(), text(output.stderr)))
+        }
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.join(file)).unwrap()
+    }
+
+    /// One body's x and y on every tick.
+    fn path_of(&self, name: &str) -> Vec<[f64; 2]> {
+        let trace = self.read("trace.csv");
+        let rows = trace.lines().map(|row| row.split(',').collect::<Vec<_>>()).filter(|row| row[1] == name);
+        rows.map(|row| [row[2], row[3]].map(|number| number.parse().unwrap())).collect()
+    }
+}
+
+fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+#[test]
+fn tour_ends_with_everyone_in_place_and_one_page() {
+    let folder = Folder::with_scene("tour", "");
+    let summary = folder.drill("").unwrap();
+    assert_eq!(summary.matches("; all in place").count(), 6, "{summary}");
+    let page = folder.read("target/drill/tour.html");
+    assert!(!page.contains("src=") && !page.contains("href=") && page.len() < 200_000, "{} bytes", page.len());
+}
+
+#[test]
+fn manuals_scene_passes_the_door_and_forms_a_ring() {
+    let scene = include_str!("../../../docs/drill.md").split("```").find_map(|fence| fence.strip_prefix("toml"));
+    let folder = Folder::with_scene("manual", scene.unwrap());
+    folder.drill("run scene.toml --trace trace.csv --check-rollback").unwrap();
+    // Twelve slots that are 1.5 m apart lie on a circle of this radius.
+    let radius = 0.75 / (std::f64::consts::PI / 12.0).sin();
+    for unit in 1..=12 {
+        let path = folder.path_of(&format!("squad-1-{unit}"));
+        assert!((distance(path[path.len() - 1], [30.0, 0.0]) - radius).abs() < 0.15, "unit {unit}");
+        assert!(path.iter().all(|[x, y]| !(14.0..=15.0).contains(x) || y.abs() < 1.101), "unit {unit}");
+    }
+}
+
+#[test]
+fn bodies_obey_their_acceleration_and_leave_the_trace_when_removed() {
+    let scene = "seconds = 12\nhz = 20\nacceleration = 2\nevent = { at = 1, remove = 'b' }\n\
+                 [[squad]]\nformations = 'column'\nunits = [{ name = 'a', at = [-9, 3] }, { name = 'b' }]";
+    let folder = Folder::with_scene("rules", scene);
+    folder.drill("run scene.toml --trace trace.csv").unwrap();
+    let path = folder.path_of("a");
+    assert_eq!((path.len(), path[0], folder.path_of("b").len()), (241, [-9.0, 3.0], 21));
+    let accelerations =
+        path.array_windows().map(|[a, b, c]| distance([a[0] + c[0], a[1] + c[1]], b.map(|v| 2.0 * v)) * 400.0);
+    assert!((accelerations.fold(0.0, f64::max) - 2.0).abs() < 1e-3);
+}
+
+#[test]
+fn squad_keeps_the_paces_and_waits_of_its_route() {
+    let scene = "[[squad]]\nformations = 'line'\nunits = [{ name = 'a' }]\n\
+                 route = [[0, 0, 0, 0, 2], [10, 0, 0, 1], [30, 0, 0, 2.5, 4], [40, 0]]";
+    let folder = Folder::with_scene("route", scene);
+    folder.drill("run scene.toml --trace trace.csv").unwrap();
+    let path = folder.path_of("a");
+    let seconds_within = |from: f64, to: f64| path.iter().filter(|[x, _]| (from..to).contains(x)).count() as f64 / 30.0;
+    assert!((seconds_within(3.0, 8.0) - 5.0).abs() < 0.3 && (seconds_within(16.0, 26.0) - 4.0).abs() < 0.3);
+    assert!((2.0..3.0).contains(&seconds_within(-1.0, 0.1)) && (4.0..6.0).contains(&seconds_within(29.9, 30.1)));
+    assert!(distance(path[path.len() - 1], [40.0, 0.0]) < 0.1);
+}
+
+#[test]
+fn markup_in_names_stays_text() {
+    let scene = "title = '</script><b>'\ncaption = '<i>&'\nseconds = 1\n\
+                 [[squad]]\nformations = 'line'\nunits = [{ name = '<!--\", /* script */' }]";
+    let folder = Folder::with_scene("markup", scene);
+    folder.drill("run scene.toml --replay new/page.html --svg picture.svg").unwrap();
+    let (page, picture) = (folder.read("new/page.html"), folder.read("picture.svg"));
+    assert_eq!(page.matches("</script>").count(), 1);
+    assert!(["<b>", "<i>", "<!--"].iter().all(|markup| !page.contains(markup) && !picture.contains(markup)));
+    assert!(picture.contains("&lt;i&gt;&amp;") && page.contains(r#""\u003ci\u003e\u0026""#));
+}
+
+#[test]
+fn what_the_library_refuses_gets_its_line() {
+    let scene = "[[formation]]\nid = 'a'\nslots = [\n  { at = [0, 0], tags = 'Slot..Front' },\n]\n\
+                 [[squad]]\nformations = 'a'\nunits = 1";
+    let (status, complaint) = Folder::with_scene("refused", scene).drill("run scene.toml").unwrap_err();
+    assert!(status == 1 && complaint.starts_with("scene.toml:4: tag \"Slot..Front\""), "{complaint}");
+}
+
+#[test]
+fn wrong_command_lines_are_explained_and_harm_nothing() {
+    let scene = "squad = { formations = 'line', units = 2 }";
+    let folder = Folder::with_scene("usage", scene);
+    let wrong = [
+        ("run", 2, "takes one scene file"),
+        ("march", 2, "unknown command"),
+        ("run scene.toml --trace", 2, "missing argument"),
+        ("run absent.toml", 1, "absent.toml: cannot read"),
+        ("run scene.toml --trace ./scene.toml", 1, "would overwrite the scene"),
+        ("run scene.toml --replay scene.toml/page.html", 1, "cannot write"),
+    ];
+    for (arguments, expected, words) in wrong {
+        let (status, complaint) = folder.drill(arguments).unwrap_err();
+        assert!(status == expected && complaint.contains(words), "{arguments}: {complaint}");
+    }
+    assert_eq!(folder.read("scene.toml"), scene);
+}
