@@ -1,31 +1,35 @@
-// A navmesh that is a plane with a wall along it, and a squad whose flank keeps brushing that wall.
+// The navmesh, and a squad whose flank keeps brushing its wall.
 #include "scene.h"
 
-// Nothing is walkable between these two values of Y.
-static const double WALL_NEAR = 1003, WALL_FAR = 1006;
 static ManipleSquad squad;
 
+static int walkable(double x, double y) { return y <= 1003 || y >= 1006 || (x > GAP_X - 1.5 && x < GAP_X + 1.5); }
+
+// Walks from the request's start to its end, which for a projection are the same.
 static ManipleNavigationAnswer answer(const ManipleNavigationRequest *request) {
+    enum { SAMPLES = 128 };
     const double *from = request->from, *to = request->to;
-    ManipleNavigationAnswer result = {.ticket = request->ticket, .point = {from[0], from[1], 0}};
-    result.success = from[1] <= WALL_NEAR || from[1] >= WALL_FAR;
-    if (request->kind == MANIPLE_NAVIGATION_RAY && result.success) {
-        const double edge = from[1] <= WALL_NEAR ? WALL_NEAR : WALL_FAR;
-        result.success = from[1] <= WALL_NEAR ? to[1] <= edge : to[1] >= edge;
-        const double share = result.success ? 1 : (edge - from[1]) / (to[1] - from[1]);
-        for (int axis = 0; axis < 2; axis++) result.point[axis] += (to[axis] - from[axis]) * share;
+    ManipleNavigationAnswer result = {.ticket = request->ticket, .point = {from[0], from[1], 0}, .success = 1};
+    for (int i = 0; i <= SAMPLES && result.success; i++) {
+        const double x = from[0] + (to[0] - from[0]) * i / SAMPLES, y = from[1] + (to[1] - from[1]) * i / SAMPLES;
+        result.success = walkable(x, y);
+        if (result.success) result.point[0] = x, result.point[1] = y;
     }
     return result;
+}
+
+void navigate(ManipleGroup group) {
+    ManipleNavigationSettings settings;
+    MUST(maniple_navigation_settings_defaults(&settings, sizeof settings, 1));
+    settings.enabled = settings.fallback = settings.reachability = 1;
+    MUST(maniple_group_set_navigation(world, group, &settings));
 }
 
 void play_navigation(uint32_t tick) {
     if (tick == 0) {
         ManipleBody units[12];
         squad = spawn_squad(units, COUNT(units), MANIPLE_SHAPE_LINE, 0, 995);
-        ManipleNavigationSettings settings;
-        MUST(maniple_navigation_settings_defaults(&settings, sizeof settings, 1));
-        settings.enabled = settings.fallback = settings.reachability = 1;
-        MUST(maniple_group_set_navigation(world, (ManipleGroup){.squad = squad}, &settings));
+        navigate((ManipleGroup){.squad = squad});
     }
     if (tick == 900) MUST(maniple_navigation_changed(world));
     drive(squad, 0.05f, (tick + 100) / 200 % 2 ? -0.004f : 0.004f, 0);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Plays one C scene on every platform that can run here. All must print the same hashes.
+# Plays one C scene on every platform that can run here. All must print the same hashes, also after
+# loading another platform's snapshot.
 # shellcheck source=tests/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 # shellcheck source=tests/cross/toolchains.sh
@@ -60,4 +61,15 @@ for name in "${PLATFORMS[@]}"; do
     play "$name" </dev/null >"$work/$name.txt" || fail "$name: $(tail -n 1 "$work/$name.txt")"
     cmp "$work/native.txt" "$work/$name.txt" || fail "$name differs from native: see $work"
     printf '%-14s %s\n' "$name" "$(tail -n 1 "$work/$name.txt")"
+done
+
+echo "Each platform continues from the snapshot of the one before"
+from=${PLATFORMS[-1]}
+for name in "${PLATFORMS[@]}"; do
+    sed -n 's/^snapshot //p' "$work/$from.txt" >"$work/$from.snapshot"
+    resumed=$work/$name-resumed.txt
+    play "$name" <"$work/$from.snapshot" >"$resumed" || fail "$name: $(tail -n 1 "$resumed")"
+    grep -qx resumed "$resumed" || fail "$name did not read the snapshot"
+    grep -vx resumed "$resumed" | cmp - "$work/native.txt" || fail "$name went astray after the snapshot: see $work"
+    from=$name
 done

@@ -18,15 +18,16 @@ static Actor actors[MOST_BODIES];
 static uint32_t actor_count;
 static uint64_t seed = 1, digest = 0xcbf29ce484222325;
 
-static void print(const char *text) {
+void print(const char *text) {
     for (; *text; text++) platform_write(text, 1);
 }
 
-static void print_hex(const char *label, uint64_t number) {
-    char digits[16];
-    for (int i = 0; i < 16; i++) digits[i] = "0123456789abcdef"[number >> (60 - 4 * i) & 15];
+void print_hex(const char *label, const void *bytes, size_t count) {
     print(label);
-    platform_write(digits, sizeof digits);
+    for (const unsigned char *byte = bytes; count; byte++, count--) {
+        static const char DIGITS[] = "0123456789abcdef";
+        platform_write((char[]){DIGITS[*byte >> 4], DIGITS[*byte & 15]}, 2);
+    }
 }
 
 void expect(int holds, const char *place) {
@@ -76,7 +77,7 @@ void despawn(ManipleBody body) {
     }
 }
 
-static void create_world(void) {
+void create_world(void) {
     static unsigned char memory[16 << 20];
     ManipleWorldDesc desc;
     MUST(maniple_world_desc_defaults(&desc, sizeof desc, maniple_space(MANIPLE_SPACE_Z_UP), MOST_BODIES));
@@ -117,7 +118,7 @@ static void move_actors(void) {
     }
 }
 
-static void record_events(void) {
+void record_events(void) {
     ManipleEvent event;
     for (size_t count = 1; count;) {
         MUST(maniple_events_drain(world, &event, sizeof event, 1, &count));
@@ -134,7 +135,10 @@ void scene_play(void) {
         move_actors();
         record_events();
         if ((tick + 1) % TICKS_A_LINE) continue;
-        print_hex("outputs ", digest);
+        uint64_t state;
+        MUST(maniple_state_hash(world, &state));
+        print_hex("state ", &state, sizeof state);
+        print_hex(" outputs ", &digest, sizeof digest);
         print("\n");
     }
 }

@@ -8,9 +8,10 @@
 
 #include <maniple.h>
 
+// Those that answer or copy what the others did come last.
 #define FEATURES(each) \
-    each(squads) each(shapes) each(flight) each(modifiers) each(roles) each(teams) each(navigation) each(plain) \
-    each(draw) each(rollback)
+    each(squads) each(shapes) each(flight) each(modifiers) each(roles) each(teams) each(march) each(plain) \
+    each(navigation) each(draw) each(rollback) each(snapshot)
 
 #define DECLARE(name) void play_##name(uint32_t tick);
 FEATURES(DECLARE)
@@ -26,6 +27,8 @@ void expect(int holds, const char *place);
 // In metres. X is forward and Z is up.
 extern ManipleWorld *world;
 extern const ManipleStepDesc step;
+// Replaces the world by an empty one.
+void create_world(void);
 
 // Makes `count` bodies of mixed sizes and speeds around a point. The scene moves them by their intents.
 void spawn(ManipleBody *bodies, uint32_t count, double x, double y);
@@ -43,6 +46,13 @@ float jitter(float limit);
 
 // Adds output of the library to the digest that the scene prints.
 void record(const void *bytes, size_t count);
+void record_events(void);
+void print(const char *text);
+void print_hex(const char *label, const void *bytes, size_t count);
+
+// Has a group ask the navmesh: a plane with a wall along Y = 1003 to 1006, which has a gap around X = GAP_X.
+void navigate(ManipleGroup group);
+#define GAP_X (-200.0)
 
 void modify_intent(const ManipleModifierContext *context, ManipleDraft *draft);
 

@@ -23,3 +23,11 @@ fn committed_header_matches_the_source() {
     let committed = fs::read_to_string(HEADER).unwrap();
     assert!(committed.lines().eq(generate().unwrap().lines()), "include/maniple.h is stale: run `cargo pack --header`");
 }
+
+#[test]
+fn header_declares_no_type_or_macro_without_the_prefix() {
+    let header = fs::read_to_string(HEADER).unwrap();
+    let declarations = header.lines().filter(|line| line.starts_with("typedef") || line.starts_with("#define"));
+    let strays: Vec<_> = declarations.filter(|line| !line.to_lowercase().contains("maniple")).collect();
+    assert!(strays.is_empty(), "mark these `/// cbindgen:ignore`: {strays:#?}");
+}

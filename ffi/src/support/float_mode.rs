@@ -5,6 +5,8 @@
 use core::hint::black_box;
 
 /// The contents of the control register: MXCSR on x86, FPCR on AArch64. WebAssembly has none.
+///
+/// cbindgen:ignore
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FloatMode(pub(super) usize);
 
