@@ -39,9 +39,6 @@
 // The most different tags in one list, such as a slot's tags or an agent's teams.
 #define MANIPLE_MAX_TAGS_PER_SET 256
 
-// The contents of the control register: MXCSR on x86, FPCR on AArch64. WebAssembly has none.
-typedef struct FloatMode FloatMode;
-
 // A world: everything that the library knows. It lives in the block given to `maniple_world_init`.
 typedef struct ManipleWorld ManipleWorld;
 
