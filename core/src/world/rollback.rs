@@ -13,6 +13,9 @@ struct Header {
     stamp: u64,
     /// Of the whole copy.
     bytes: u64,
+    /// How many tags there were, and the dictionary's fingerprint then.
+    tags: u64,
+    fingerprint: u64,
 }
 
 impl World<'_> {
@@ -23,16 +26,16 @@ impl World<'_> {
         mix(words.fold(build, |hash, word| hash.wrapping_mul(0x0100_0000_01B3).wrapping_add(word)), 0)
     }
 
-    fn write_rollback(&self, buffer: &mut [u8], bytes: usize) -> usize {
-        let mut out = ImageWriter { buffer, written: 0 };
-        Header { stamp: self.layout_stamp(), bytes: bytes as u64 }.save(&mut out);
+    /// Writes all but the header, as far as it fits, and returns the size of the whole copy.
+    fn write_rollback(&self, buffer: &mut [u8]) -> usize {
+        let mut out = ImageWriter { buffer, written: size_of::<Header>() };
         self.state.save(&mut out);
         out.written
     }
 
     /// The bytes that [`Self::save_rollback`] needs now. It is never more than the world's size.
     pub fn rollback_size(&self) -> usize {
-        self.write_rollback(&mut [], 0)
+        self.write_rollback(&mut [])
     }
 
     /// Copies the live state into `buffer`, and returns the bytes used.
@@ -40,11 +43,15 @@ impl World<'_> {
     /// The copy is for this build and these capacities only; a saved game needs a snapshot. It leaves out the tag
     /// dictionary, which only grows, and waiting events.
     pub fn save_rollback(&self, buffer: &mut [u8]) -> Result<usize> {
-        let bytes = self.rollback_size();
-        let buffer = buffer.get_mut(..bytes);
-        let buffer =
-            buffer.ok_or(Error::new(ErrorKind::BufferTooSmall, "buffer", "is smaller than the rollback size"))?;
-        Ok(self.write_rollback(buffer, bytes))
+        self.check_between_steps()?;
+        let (bytes, tags) = (self.rollback_size(), &self.state.tags);
+        if bytes > buffer.len() {
+            return Err(Error::new(ErrorKind::BufferTooSmall, "buffer", "is smaller than the rollback size"));
+        }
+        let (stamp, fingerprint) = (self.layout_stamp(), tags.fingerprint());
+        Header { stamp, bytes: bytes as u64, tags: tags.len().into(), fingerprint }
+            .save(&mut ImageWriter { buffer, written: 0 });
+        Ok(self.write_rollback(buffer))
     }
 
     /// Returns to a copy that [`Self::save_rollback`] made. Waiting events and requests are dropped, and later handles
@@ -57,6 +64,9 @@ impl World<'_> {
         header.load(&mut from);
         if header.stamp != self.layout_stamp() {
             return Err(Error::new(ErrorKind::Incompatible, "copy", "is not from this build with these capacities"));
+        }
+        if self.state.tags.fingerprint_at(header.tags as u16) != Some(header.fingerprint) {
+            return Err(Error::new(ErrorKind::Incompatible, "copy", "is from a world with other tags"));
         }
         if header.bytes > copy.len() as u64 {
             return Err(Error::new(ErrorKind::Corrupt, "copy", "is truncated"));

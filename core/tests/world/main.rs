@@ -4,5 +4,8 @@ mod attitude;
 mod gauntlet;
 mod host;
 mod reforming;
+mod skirmish;
+mod snapshot_bytes;
+mod snapshots;
 mod teams;
 mod walls;
