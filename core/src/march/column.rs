@@ -22,6 +22,10 @@ const LEASH: f32 = 0.25;
 const SPLIT_WIDTHS: f32 = 6.0;
 /// A new survey is trusted blindly for this long, so that an order is obeyed at once.
 const GRACE_SECONDS: f32 = 0.5;
+/// Metres a second at which a mark edges into a file that has no room for it yet.
+const EDGING_SPEED: f32 = 0.3;
+/// The queue stops waiting for a body that has been held up for this long.
+const STUCK_SECONDS: f32 = 2.0;
 /// The share of its acceleration that a mark asks of its body.
 const EFFORT: f32 = 0.5;
 
@@ -49,8 +53,9 @@ pub(crate) struct Mark {
     /// Along the path from the pivot, and to the path's right.
     pub ahead: f32,
     pub aside: f32,
-    /// Metres a second over the ground.
+    /// Metres a second over the ground, onward and to the right.
     pub speed: f32,
+    pub sideways: f32,
     /// How long the squad has waited for it.
     pub waited: f32,
 }
@@ -264,7 +269,7 @@ impl Column<'_> {
 
         let [low, high] = here.bounds;
         let wanted_aside = clamp(soon.shift + soon.scale * offset.y, low, high);
-        let sideways = closing_speed(wanted_aside - mark.aside, ease, &body, 0.7 * body.top_speed);
+        let mut sideways = closing_speed(wanted_aside - mark.aside, ease, &body, 0.7 * body.top_speed);
         let lag = min(offset.x, ranks.limit) - mark.ahead;
         let mut speed = pivot_speed * stretch + closing_speed(lag * stretch, ease, &body, f32::MAX);
 
@@ -276,15 +281,19 @@ impl Column<'_> {
         let slack = if leashed { clamp(2.0 - behind.length() / leash, 0.0, 1.0) } else { 1.0 };
         let squeezed = min(here.scale, self.fit(ranks, along + f64::from(2.0 * ranks.pitch), Some(&next_frame)).scale);
         if steered {
+            let own = Queued { mark, offset, target, radius: body.radius, stretch, scale: squeezed };
+            if squeezed < 1.0 && sideways.abs() > 0.05 {
+                let most = self.merging_speed(turn, &own, 1f32.copysign(sideways), work, ranks, ease);
+                sideways = clamp(sideways, -most, most);
+            }
             let top = MARCHING_SHARE * body.top_speed;
             let wanted = self.route.pace(along);
             speed = min(speed, sqrt(max(top * top - sideways * sideways, 0.0)));
             speed = min(speed, if wanted > 0.0 { max(2.0 * wanted, pivot_speed * stretch) } else { f32::MAX });
             speed = min(speed, closing_speed((ranks.limit - mark.ahead) * stretch, ease, &body, f32::MAX));
             speed = min(speed, mark.speed + EFFORT * body.acceleration * seconds);
-            speed = min(speed, top * slack * self.in_corridor(mark.aside, soon.bounds));
+            speed = min(speed, top * slack * self.clear_of_walls(along, &mark));
             if tally.disturbed - mark.ahead < 8.0 * ranks.pitch || squeezed < 1.0 || stretch < 0.9 {
-                let own = Queued { mark, offset, target, radius: body.radius, scale: squeezed };
                 speed = min(speed, self.queue_speed(turn, &own, work, members, ranks, ease));
             }
         }
@@ -325,16 +334,43 @@ impl Column<'_> {
         }
         mark.ahead += (speed / stretch - pivot_speed) * seconds;
         mark.aside += sideways * seconds;
-        mark.speed = speed;
+        (mark.speed, mark.sideways) = (speed, sideways);
         self.marks.put(turn, mark);
     }
 
-    /// The share of its speed that a mark keeps while it has yet to step in from a wall.
-    fn in_corridor(&self, aside: f32, [low, high]: [f32; 2]) -> f32 {
-        // A bound at the end of the rays is no wall.
-        let open = 0.9 * self.record.progress.survey.reach - 0.2;
-        let outside = max(if low > -open { low - aside } else { 0.0 }, if high < open { aside - high } else { 0.0 });
-        clamp(2.0 - outside / 0.6, 0.0, 1.0)
+    /// The share of its speed that a mark keeps while a wall is just ahead of it and it has yet to step in.
+    fn clear_of_walls(&self, along: f64, mark: &Mark) -> f32 {
+        let survey = &self.record.progress.survey;
+        let [low, high] = survey.walls(self.stations, along, 2.0 * survey.spacing + 0.3 * mark.speed);
+        clamp(1.25 - max(low - mark.aside, mark.aside - high) / 0.3, 0.0, 1.0)
+    }
+
+    /// The fastest that a mark may step toward `side` (1 or -1) among merging files.
+    ///
+    /// It waits for those that are before it in the queue, and edges in among the others, who wait for it.
+    fn merging_speed(
+        &self,
+        turn: usize,
+        own: &Queued,
+        side: f32,
+        work: &Workspace<'_>,
+        ranks: &Ranks,
+        ease: f32,
+    ) -> f32 {
+        let level = |other: &&Mark| (other.ahead - own.mark.ahead).abs() * own.stretch < ranks.pitch;
+        let earlier = self.marks.front(turn).iter().rev().take_while(level).map(|other| (other, 0.0));
+        let later = self.marks.iter().skip(turn + 1).take_while(level).map(|other| (other, EDGING_SPEED));
+        let mut speed = f32::MAX;
+        for (other, least) in earlier.chain(later).filter(|(other, _)| other.is_queued()) {
+            let (beside, behind) =
+                ((other.aside - own.mark.aside) * side, (other.ahead - own.mark.ahead) * own.stretch);
+            let pitch = own.radius + work.body(other.place.into()).radius + 0.4 * HEADWAY;
+            if beside > 0.0 && behind.abs() < pitch {
+                let room = beside - sqrt(pitch * pitch - behind * behind);
+                speed = min(speed, max(other.sideways * side + room / ease, least));
+            }
+        }
+        speed
     }
 
     /// The fastest that a mark may go behind those ahead of it whose files are about to merge with its own.
@@ -350,7 +386,7 @@ impl Column<'_> {
         let mut speed = f32::MAX;
         let earlier =
             self.marks.front(turn).iter().rev().take_while(|other| other.ahead - own.mark.ahead < 8.0 * ranks.pitch);
-        for other in earlier.filter(|other| other.flags & (MarkFlags::SET | MarkFlags::STRAGGLER) == MarkFlags::SET) {
+        for other in earlier.filter(|other| other.is_queued()) {
             let Some(member) = members.get(usize::from(other.place)) else { continue };
             let defined = (member.offset - own.offset).level();
             let outranks = defined.x > 0.1 * ranks.pitch;
@@ -421,6 +457,8 @@ struct Queued {
     offset: Vec3,
     target: Vec3,
     radius: f32,
+    /// Metres over the ground for one along the path.
+    stretch: f32,
     /// How far the files are about to be squeezed.
     scale: f32,
 }
@@ -436,6 +474,11 @@ impl Mark {
     /// Whether its body follows it. Otherwise it stays at the member's open-field place, and nobody waits for it.
     pub(super) fn leads(&self, body: &Gathered) -> bool {
         body.presence == Presence::Steered && !self.flags.contains(MarkFlags::APART)
+    }
+
+    /// Whether others wait their turn behind it. They go round one whose body is stuck, which they may be blocking.
+    fn is_queued(&self) -> bool {
+        self.flags & (MarkFlags::SET | MarkFlags::STRAGGLER) == MarkFlags::SET && self.waited < STUCK_SECONDS
     }
 
     /// Times the wait for a member that is held up, and gives up on it in the end.

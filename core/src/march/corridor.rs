@@ -107,6 +107,21 @@ impl Survey {
         Some(last + f64::from(min(pushed_back, 0.0) - CLEARANCE))
     }
 
+    /// The least and most aside that have no wall within `length` of `along`.
+    pub fn walls(&self, stations: &[Station], along: f64, length: f32) -> [f32; 2] {
+        let mut bounds = [-f32::MAX, f32::MAX];
+        let numbers = self.number(along).max(self.first)..(self.number(along + f64::from(length)) + 1).min(self.known);
+        for station in numbers.take(stations.len()).filter_map(|number| stations.get(place(number, stations.len()))) {
+            // The end of a ray that hit nothing is no wall.
+            let ([low, high], [least, most]) = (station.free, bounds);
+            bounds = [
+                if low > -self.reach { max(least, low) } else { least },
+                if high < self.reach { min(most, high) } else { most },
+            ];
+        }
+        bounds
+    }
+
     /// The least and most aside at `along`, and the ground's height over the path. `None` without navigation.
     #[inline]
     pub fn bounds(&self, stations: &[Station], along: f64) -> Option<([f32; 2], f32)> {

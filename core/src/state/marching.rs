@@ -152,9 +152,15 @@ impl State<'_> {
             Some(_) => clamp(1.2 * build.half_width, 4.0 * build.mean_radius + 0.4, 15.0 * build.mean_radius + 0.4),
             None => max(1.8 * build.half_width, 4.0 * build.mean_radius + 0.4),
         };
-        let about = turn
-            .and_then(|turn| self.turn_about(squad, turn, window, record.basis.heading(), record.about_face_cosine));
-        if about.is_some() {
+        // Between walls, corners are tight. A wide squad that stands on one would be crushed by wheeling round it.
+        let marks = self.marches.marks.get(index);
+        let breadth = marks.iter().map(|mark| mark.aside.abs()).reduce(max).unwrap_or(build.half_width);
+        let wheels =
+            mesh.map_or(DOUBLING_BACK.at(0), |_| libm::cosf(clamp(0.6 * window / max(breadth, 1e-3), 0.2, 2.6)));
+        let sharp = max(wheels, record.about_face_cosine);
+        let about =
+            turn.is_some_and(|turn| self.turn_about(squad, turn, window, record.basis.heading(), sharp).is_some());
+        if about {
             self.marches.marks.get_mut(index).iter_mut().for_each(|mark| mark.flags.remove(MarkFlags::SET));
             march.progress.speed = 0.0;
         }
@@ -176,10 +182,10 @@ impl State<'_> {
         self.marches.records.get_mut(index).put(0, march);
         self.sync_marks(squad);
 
-        let skipped = self
-            .set_marks(squad, turn.map(|_| build.front + if about.is_some() { 0.0 } else { build.half_width + 1.0 }));
+        let skipped =
+            self.set_marks(squad, turn.map(|_| build.front + if about { 0.0 } else { build.half_width + 1.0 }));
         self.start_survey(squad, build, mesh);
-        if about == Some(true) || skipped || record.flags.contains(SquadFlags::DUE) {
+        if (about && record.about_face_angle > 0.0) || skipped || record.flags.contains(SquadFlags::DUE) {
             self.reassign_from_marks(squad);
         }
         if let Ok(record) = self.squads.get_mut(squad) {
@@ -188,16 +194,15 @@ impl State<'_> {
         }
     }
 
-    /// If the path turns sharply at waypoint `turn`, replaces what is behind it by a straight lead-in. Returns whether
-    /// the squad's settings make that an about-face.
-    fn turn_about(&mut self, squad: Squad, turn: usize, window: f32, heading: Vec2, cosine: f32) -> Option<bool> {
+    /// If the path turns at waypoint `turn` by more than `cosine` allows, replaces what is behind it by a straight lead-in.
+    fn turn_about(&mut self, squad: Squad, turn: usize, window: f32, heading: Vec2, cosine: f32) -> Option<()> {
         let path = self.marches.paths.get_mut(squad.index());
         let (start, next) = (*path.get(turn)?, *path.get(turn + 1)?);
         let onward = crate::march::Route { points: path.get(turn..)?, window, rounds: false };
         let direction = (onward.at(start.along + f64::from(window)).0 - start.position).level().direction();
         let first = (next.position - start.position).level().direction()?;
         let turned = min(direction.unwrap_or(first).dot(heading), first.dot(heading));
-        if turned > max(cosine, DOUBLING_BACK.at(0)) {
+        if turned > cosine {
             return None;
         }
         let dropped = turn.checked_sub(1)?;
@@ -206,7 +211,7 @@ impl State<'_> {
         path.shift(dropped, 0, kept);
         self.marches.paths.truncate(squad.index(), kept);
         Waypoint::measure(self.marches.paths.get_mut(squad.index()));
-        Some(turned <= cosine)
+        Some(())
     }
 
     /// Frees the waypoints whose stretches end before `along`.
