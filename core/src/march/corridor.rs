@@ -40,17 +40,17 @@ const MEASURED: Parts = Parts::GROUND.union(Parts::LEFT).union(Parts::RIGHT);
 #[repr(C)]
 pub(crate) struct Station {
     /// From the path to its projection.
-    ground: Vec3,
+    pub ground: Vec3,
     /// The least and most aside that are walkable.
-    free: [f32; 2],
+    pub free: [f32; 2],
     /// The same within the funnels. The least may exceed the most, where the path misses a gap.
-    eased: [f32; 2],
-    asked: Parts,
-    answered: Parts,
+    pub eased: [f32; 2],
+    pub asked: Parts,
+    pub answered: Parts,
     /// Links to it that were blocked.
-    failures: u8,
+    pub failures: u8,
     /// Nonzero if its projection failed.
-    lost: u8,
+    pub lost: u8,
 }
 
 /// Stations are numbered by their distance along the path over `spacing`.

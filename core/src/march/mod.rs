@@ -12,7 +12,7 @@ mod route;
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use column::{Column, Mark, MarkFlags};
-pub(crate) use corridor::{Corridor, MOST_STATIONS, Station, Survey};
+pub(crate) use corridor::{Corridor, MOST_STATIONS, Parts, Station, Survey};
 pub(crate) use pace::advised_pace;
 pub(crate) use route::{Route, Waypoint};
 

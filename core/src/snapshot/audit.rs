@@ -7,9 +7,10 @@ use crate::error::{Error, Result};
 use crate::formation::{FormationRecord, Shape};
 use crate::handle::{Formation, Key};
 use crate::intent::{Bound, MAX_IN_A_ROW, MAX_OBSTACLES, MemberFlags};
+use crate::march::{MOST_STATIONS, MarchPhase};
 use crate::math::Basis;
 use crate::memory::{SliceExt, mix};
-use crate::squad::{MAX_LISTED, SquadRecord};
+use crate::squad::{MAX_LISTED, SquadFlags, SquadRecord};
 use crate::state::{State, check_roles};
 
 /// Compares the references to each object with the count that it keeps, in no memory: both sides add up a hash of the
@@ -136,6 +137,7 @@ fn squads(state: &State<'_>) -> Result {
         sound(record.key == key && is_rotation(&record.basis) && is_rotation(&record.asked), "holds an invalid pivot")?;
         choices(state, record)?;
         seats(state, record)?;
+        march(state, record)?;
         if !record.private.is_null() {
             layouts.refer(record.private.index);
         }
@@ -193,4 +195,26 @@ fn seats(state: &State<'_>, squad: &SquadRecord) -> Result {
         unclaimed = unclaimed.wrapping_sub(1);
     }
     sound(unclaimed == 0, "has a slot whose occupant does not hold it")
+}
+
+fn march(state: &State<'_>, squad: &SquadRecord) -> Result {
+    let (marches, index) = (&state.marches, squad.key.index);
+    let (path, marks, stations) = (marches.paths.get(index), marches.marks.get(index), marches.stations.get(index));
+    let on_path = squad.flags.contains(SquadFlags::ON_PATH);
+    let Some(march) = marches.get(index) else {
+        let bare = path.is_empty() && marks.is_empty() && stations.is_empty();
+        return sound(
+            bare && !on_path && !squad.flags.contains(SquadFlags::MARCHING),
+            "holds a march without an order",
+        );
+    };
+    let measured = !path.is_empty() && path.is_sorted_by(|a, b| a.along <= b.along);
+    sound(measured && march.phase() != MarchPhase::Standing, "holds an order without a path")?;
+    let members = state.units.members.get(index);
+    let marked = marks.iter().all(|mark| members.get(usize::from(mark.place)).is_some_and(|it| it.body == mark.body));
+    sound(marked && marks.len() == members.len(), "holds a march of other units than its squad has")?;
+    let (progress, survey) = (march.progress, march.progress.survey);
+    let planned = march.is_on_path() && progress.window > 0.0 && progress.points as usize <= path.len();
+    let ordered = survey.first <= survey.known && survey.known <= survey.next;
+    sound((planned || !on_path) && ordered && stations.len() <= MOST_STATIONS, "holds an invalid plan for a march")
 }

@@ -1,6 +1,5 @@
 //! A record's fields as data, so that one small interpreter writes, hashes, reads and checks every kind of record.
 
-use crate::math::MAX_COORDINATE;
 use crate::memory::SliceExt;
 use crate::tags::{Tag, TagSet, Tags};
 
@@ -29,8 +28,10 @@ pub(super) enum Kind {
     ByteBelow(u8),
     /// An `f32` from the first number to the second.
     F32(f32, f32),
-    /// An `f64` in a position.
-    Coordinate,
+    /// An `f64` of at most this size.
+    F64(f64),
+    /// An `i64` of at most this size.
+    I64(u64),
     /// A registered tag or none, as a `u16`.
     TagNumber,
     /// A counted reference to a tag set, as a `u16`.
@@ -45,7 +46,7 @@ impl Kind {
             Self::U8 | Self::ByteBelow(_) => 1,
             Self::U16 | Self::TagNumber | Self::Set => 2,
             Self::U32 | Self::Below(_) | Self::F32(..) | Self::Flags(_) => 4,
-            Self::U64 | Self::Coordinate => 8,
+            Self::U64 | Self::I64(_) | Self::F64(_) => 8,
         }
     }
 }
@@ -66,9 +67,13 @@ fn numbers<const N: usize, T>(bytes: &[u8], number: impl Fn([u8; N]) -> T) -> im
     bytes.as_chunks().0.iter().copied().map(number)
 }
 
-/// Flags of either width.
+/// Flags of any width.
 fn bits(bytes: &[u8]) -> u32 {
-    numbers(bytes, u32::from_ne_bytes).chain(numbers(bytes, u16::from_ne_bytes).map(u32::from)).next().unwrap_or(0)
+    match *bytes {
+        [byte] => byte.into(),
+        [a, b] => u16::from_ne_bytes([a, b]).into(),
+        _ => numbers(bytes, u32::from_ne_bytes).next().unwrap_or(0),
+    }
 }
 
 impl Field {
@@ -108,6 +113,7 @@ impl Field {
             .iter()
             .fold((bits(field), word), |(held, word), mask| (held & !mask | (mask * (word & 1)), word >> 1));
         match field.len() {
+            1 => field.fill(held as u8),
             2 => field.copy_in(&(held as u16).to_ne_bytes()),
             _ => field.copy_in(&held.to_ne_bytes()),
         }
@@ -122,8 +128,8 @@ impl Field {
             Kind::Below(limit) => numbers(field, u32::from_ne_bytes).all(|number| number < limit),
             Kind::ByteBelow(limit) => field.iter().all(|&byte| byte < limit),
             Kind::F32(low, high) => numbers(field, f32::from_ne_bytes).all(|number| low <= number && number <= high),
-            // A pivot at the mean of its units, or on a trail, may be rounded a little past the limit on input.
-            Kind::Coordinate => numbers(field, f64::from_ne_bytes).all(|number| number.abs() <= 2.0 * MAX_COORDINATE),
+            Kind::F64(most) => numbers(field, f64::from_ne_bytes).all(|number| number.abs() <= most),
+            Kind::I64(most) => numbers(field, i64::from_ne_bytes).all(|number| number.unsigned_abs() <= most),
             Kind::TagNumber => numbers(field, u16::from_ne_bytes).all(|tag| Tag::from_bits(tag) <= tags.last()),
             Kind::Set => self.sets(record).all(|set| tags.is_live(set)),
         }
@@ -176,7 +182,7 @@ macro_rules! records {
                 size: $crate::snapshot::field::size_of_field(|record: &$record| &record.$field),
             },)?)+)*];
         }
-        const _: fn($record) = |$record { $($field: _),* }| ();
+        const _: fn($record) -> $record = |record| $record { $($field: record.$field),* };
         const _: () = assert!($crate::snapshot::field::well_formed(<$record as $crate::snapshot::field::Record>::FIELDS));
     )*};
     (@part durable) => { $crate::snapshot::field::Part::Durable };

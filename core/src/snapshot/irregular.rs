@@ -50,12 +50,12 @@ fn registration<'b>(from: &mut Reader<'b>) -> Result<(Tag, &'b str)> {
 pub(super) static ASKING: Irregular = Irregular {
     part: Part::Continuation,
     hashed: true,
-    write: |State { navigation: it, .. }, out| {
-        [it.mesh_version, it.cursor, it.hungry].into_iter().for_each(|word| out.u32(word))
+    write: |State { navigation: it, marches, .. }, out| {
+        [it.mesh_version, it.cursor, it.hungry, marches.surveys].into_iter().for_each(|word| out.u32(word));
     },
-    read: |State { navigation: it, .. }, from| {
-        [it.mesh_version, it.cursor, it.hungry] = [from.u32()?, from.u32()?, from.u32()?];
-        Ok(())
+    read: |State { navigation: it, marches, .. }, from| {
+        let words = [&mut it.mesh_version, &mut it.cursor, &mut it.hungry, &mut marches.surveys];
+        words.into_iter().try_for_each(|word| from.u32().map(|read| *word = read))
     },
 };
 

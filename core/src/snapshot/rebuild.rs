@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::formation::{SlotRecord, find_slot, hash_id};
 use crate::handle::{Key, Squad};
 use crate::intent::Bound;
+use crate::march::Waypoint;
 use crate::memory::SliceExt;
 use crate::navigation::NavigationFlags;
 use crate::squad::SquadFlags;
@@ -79,6 +80,8 @@ fn count_bindings(state: &mut State<'_>, target: Bound) -> bool {
 fn derive_squad(state: &mut State<'_>, squad: Squad) -> Result {
     let (index, Ok(record)) = (squad.index(), state.squads.get_mut(squad)) else { return Ok(()) };
     record.key = squad.0;
+    record.flags.set(SquadFlags::MARCHING, state.marches.get(index).is_some());
+    Waypoint::measure(state.marches.paths.get_mut(index));
     // This computes the cosine. The audit refuses whatever it would.
     let _ = record.set_settings(&record.settings());
     let formation = record.formation;
@@ -106,5 +109,7 @@ pub(super) fn resume(state: &mut State<'_>) {
         record.adopt_rotation();
         record.flags.insert(SquadFlags::NEWCOMERS);
         state.lay_out(squad);
+        // The next step plans the march afresh.
+        state.sync_marks(squad);
     }
 }

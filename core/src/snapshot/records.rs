@@ -4,7 +4,7 @@
 
 use core::f32::consts::PI;
 
-use super::field::Kind::{self, Below, ByteBelow, Coordinate, F32, Set, TagNumber, U8, U16, U32, U64};
+use super::field::Kind::{self, Below, ByteBelow, F32, F64, I64, Set, TagNumber, U8, U16, U32, U64};
 use super::field::{Field, Part, Record, flag_lists, records};
 use crate::body::{Bodies, BodyRecord, Clock, Motion, MotionFlags};
 use crate::formation::{
@@ -15,7 +15,8 @@ use crate::intent::{
     Drivers, Edits, GroupFlags, GroupRecord, Member, MemberFlags, ModifierRecord, Modifiers, ObstacleRecord, Roster,
     SetRecord,
 };
-use crate::math::MAX_LENGTH;
+use crate::march::{MarchRecord, Marches, Mark, MarkFlags, Order, Parts, Progress, Station, Survey, Waypoint};
+use crate::math::{MAX_COORDINATE, MAX_LENGTH};
 use crate::navigation::{Navigation, NavigationFlags, NavigationRecord};
 use crate::squad::{Assigner, Ground, Listed, SlotState, SquadFlags, SquadRecord, Squads};
 use crate::state::{State, Tuning};
@@ -25,7 +26,7 @@ use crate::teams::Teams;
 /// Lists a store's fields, so that a new one fails to compile. If it is state, give it a row in `sections::SECTIONS`.
 macro_rules! stores {
     ($($store:ident { $($class:ident: $($field:ident)+;)+ })*) => {
-        $(const _: fn(&$store<'_>) = |$store { $($($field: _,)+)+ }| ();)*
+        $(const _: fn($store<'_>) -> $store<'_> = |store| $store { $($($field: store.$field,)+)+ };)*
     };
 }
 
@@ -34,7 +35,6 @@ stores! {
         fixed: space backend capacities replica shape_tags;
         stored: clock tuning tags bodies drivers formations roles modifiers units followers squads assigner teams;
         stored: navigation;
-        // TODO: marches have no sections yet.
         stored: marches;
         scratch: events requests workspaces raised stepping chosen;
     }
@@ -47,12 +47,18 @@ stores! {
     Squads { stored: table listed slots grounds; derived: waiting; }
     Assigner { stored: slow squad units cursor; scratch: quick; }
     Navigation { stored: squads trains defaults mesh_version cursor hungry; derived: enabled; }
+    Marches { stored: records paths marks stations surveys; }
     Teams { stored: agents records rules; }
 }
 
 /// An index and a generation. Where a handle has to be live, the audit checks that.
 const HANDLE: Kind = U32;
 const BOOLEAN: Kind = Below(2);
+/// A pivot at the mean of its units, or on a trail, may lie a little past the limit on input.
+const COORDINATE: Kind = F64(2.0 * MAX_COORDINATE);
+/// A distance along a path.
+const ALONG: Kind = F64(1e16);
+const STATION: Kind = I64(1 << 56);
 const LENGTH: Kind = F32(0.0, MAX_LENGTH);
 const POSITIVE: Kind = F32(1e-4, MAX_LENGTH);
 const VECTOR: Kind = F32(-MAX_LENGTH, MAX_LENGTH);
@@ -68,10 +74,12 @@ flag_lists! {
     Edits { EDITS: MOVE_POLICY DRIVER_POLICY SPEED_OVERRIDE PREDICTION CALLBACK; .. }
     NavigationFlags { NAVIGATION: ENABLED FALLBACK REACHABILITY; .. }
     GroupFlags { GROUP: GIVE_WAY FLYING; .. }
+    MarkFlags { MARK: SET STRAGGLER REPORT APART; .. }
+    Parts { PARTS: GROUND LEFT RIGHT LINK; .. }
     SquadFlags {
         SQUAD: ACTIVE UPRIGHT DISBANDS DUE;
-        SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED;
-        .. MARCHING ON_PATH
+        SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED ON_PATH;
+        .. MARCHING
     }
     MemberFlags {
         SEAT: SLOTTED LOCKED NO_LEGAL_SLOT NO_FREE_SLOT PINNED;
@@ -96,7 +104,7 @@ records! {
     RoleRecord { requires: durable(Set), prefers: durable(Set), holders: derived }
     BodyRecord { host_value: durable(U64), role: durable(U16), group: derived, place: derived }
     Motion {
-        position: durable(Coordinate),
+        position: durable(COORDINATE),
         velocity: durable(VECTOR),
         facing: durable(U16),
         stamp: durable(U32),
@@ -151,7 +159,7 @@ records! {
     }
     SquadRecord {
         flags: durable(SQUAD) continuation(SQUAD_PROGRESS),
-        pivot: durable(Coordinate),
+        pivot: durable(COORDINATE),
         asked: durable(UNIT),
         basis: durable(UNIT),
         formation: durable(HANDLE),
@@ -177,7 +185,7 @@ records! {
     SlotState { price: continuation(FINITE), occupant: derived }
     Ground { offset: durable(COMPUTED), status: durable(ByteBelow(5)), attempt: continuation(U8), tried: continuation(U16) }
     GroupRecord {
-        origin: durable(Coordinate),
+        origin: durable(COORDINATE),
         flags: durable(GROUP),
         arrive_distance: durable(POSITIVE),
         catch_up_distance: durable(POSITIVE),
@@ -199,7 +207,7 @@ records! {
         z_offset: durable(VECTOR),
         fallback_radius: durable(LENGTH),
     }
-    ObstacleRecord { position: durable(Coordinate), velocity: durable(VECTOR), radius: durable(LENGTH) }
+    ObstacleRecord { position: durable(COORDINATE), velocity: durable(VECTOR), radius: durable(LENGTH) }
     Member {
         body: durable(U32),
         flags: durable(SEAT) continuation(INTENT) unhashed_continuation(DRIVER),
@@ -215,6 +223,60 @@ records! {
         sent_velocity: continuation(COMPUTED),
         sent_facing: continuation(COMPUTED),
         tags: continuation(TagNumber),
+    }
+}
+
+records! {
+    MarchRecord { order: apart, progress: apart }
+    Order { along: durable(ALONG), facing: durable(UNIT), phase: durable(Below(4)), halted: durable(BOOLEAN) }
+    Waypoint {
+        position: durable(COORDINATE),
+        along: durable(ALONG),
+        pace: durable(LENGTH),
+        integral: derived,
+        direction: derived,
+    }
+    Progress {
+        end: continuation(ALONG),
+        points: continuation(U32),
+        speed: continuation(COMPUTED),
+        window: continuation(COMPUTED),
+        half_width: continuation(COMPUTED),
+        idle_seconds: continuation(COMPUTED),
+        reached: continuation(BOOLEAN),
+        survey: apart,
+    }
+    Survey {
+        first: continuation(STATION),
+        known: continuation(STATION),
+        next: continuation(STATION),
+        start: continuation(STATION),
+        clear_from: continuation(F64(f64::MAX)),
+        spacing: continuation(COMPUTED),
+        reach: continuation(COMPUTED),
+        age: continuation(COMPUTED),
+        silence: continuation(COMPUTED),
+        epoch: continuation(U32),
+        mesh: continuation(U32),
+    }
+    Mark {
+        body: continuation(U32),
+        place: continuation(U16),
+        flags: continuation(MARK),
+        ahead: continuation(COMPUTED),
+        aside: continuation(COMPUTED),
+        speed: continuation(COMPUTED),
+        sideways: continuation(COMPUTED),
+        waited: continuation(COMPUTED),
+    }
+    Station {
+        ground: continuation(COMPUTED),
+        free: continuation(FINITE),
+        eased: continuation(FINITE),
+        asked: continuation(PARTS),
+        answered: continuation(PARTS),
+        failures: continuation(U8),
+        lost: continuation(U8),
     }
 }
 

@@ -100,6 +100,13 @@ macro_rules! content {
         content!(Some(|state| state.$($pool).+.usage()), |state, owner, count| state.$($pool).+.get(owner),
             state.$($pool).+.resize(owner, count)?)
     };
+    // A pool whose runs have one record or none.
+    (option $($pool:ident).+, $($field:ident).+) => {
+        content!(Some(|state| state.$($pool).+.usage()), |state, owner, count|
+            state.$($pool).+.get(owner).first().map_or(&[], |it| core::slice::from_ref(&it.$($field).+)),
+            state.$($pool).+.resize(owner, count)?.first_mut()
+                .map_or(&mut [], |it| core::slice::from_mut(&mut it.$($field).+)))
+    };
     ($pool:expr, |$state:ident, $owner:ident, $count:ident| $get:expr, $open:expr) => {{
         let (fields, size) = layout(|$state, $owner| $get);
         Content::Records(Records {
@@ -177,6 +184,12 @@ pub(super) static SECTIONS: &[Section] = &[
     section(69, SQUADS, content!(list navigation.squads, "capacities.navigation_requests")),
     section(70, WORLD, Content::Irregular(&irregular::SOLVING)),
     section(71, WORLD, Content::Irregular(&irregular::SOLVE)),
+    section(72, SQUADS, content!(option marches.records, order)),
+    section(73, SQUADS, content!(pool marches.paths)),
+    section(74, SQUADS, content!(option marches.records, progress)),
+    section(75, SQUADS, content!(option marches.records, progress.survey)),
+    section(76, SQUADS, content!(pool marches.marks)),
+    section(77, SQUADS, content!(pool marches.stations)),
     section(80, WORLD, Content::Irregular(&irregular::AGENTS)),
     section(81, WORLD, Content::Irregular(&irregular::TEAMS)),
 ];

@@ -177,7 +177,14 @@ impl Skirmish {
     }
 
     fn order(&mut self, world: &mut World, squad: Squad) -> Result {
-        match self.rng.u32(..6) {
+        match self.rng.u32(..10) {
+            6..=8 => {
+                let mut order = March::new(3.0 * self.rng.f32() * f32::from(self.rng.bool()));
+                (order.facing, order.extend) = (self.pose().forward, self.rng.u32(..4) == 0);
+                let near = world.squad(squad)?.pivot.position.map(|part| 0.9 * part);
+                world.march(squad, &[near, [0.0; 3], self.point()][..self.rng.usize(1..=3)], &order)
+            }
+            9 => world.halt(squad),
             0 => world.set_squad_active(squad, self.rng.u32(..4) > 0),
             1 => world.set_squad_tags(squad, &self.some_tags()),
             2 => world.teleport_pivot(squad, &self.pose()),

@@ -5,6 +5,7 @@ use maniple::*;
 use crate::host::*;
 use crate::skirmish::arena;
 use crate::snapshots::{midgame, restore, save};
+use crate::walls::{Wall, Walls};
 
 const FORMAT_AT: usize = 8;
 const BEHAVIOUR_AT: usize = 12;
@@ -176,9 +177,10 @@ fn another_behaviour_version_keeps_the_durable_part_and_plays_on() {
     for _ in 0..40 {
         game.play(&mut world, 15);
         let seats = |world: &World| game.bodies.iter().map(|body| world.unit(body.0).unwrap()).collect::<Vec<_>>();
-        let (before, usage, snapshot) = (seats(&world), world.usage(), Parsed::of(&world).of_another_behaviour());
+        let orders = |world: &World| world.squads().map(|it| world.march_info(it).unwrap().phase).collect::<Vec<_>>();
+        let (before, snapshot) = ((seats(&world), orders(&world)), Parsed::of(&world).of_another_behaviour());
         restore(&mut world, &snapshot).unwrap();
-        assert_eq!((seats(&world), world.usage()), (before, usage));
+        assert_eq!((seats(&world), orders(&world)), before);
     }
 }
 
@@ -216,4 +218,24 @@ fn a_squad_on_the_move_hardly_notices_the_loss_of_its_continuation() {
         host.actors
     });
     assert!(ends[0].iter().zip(&ends[1]).all(|(a, b)| distance(a.position, b.position) < 0.02));
+}
+
+#[test]
+fn a_march_through_a_door_arrives_whenever_its_continuation_is_dropped() {
+    for dropped_at in [0.0, 3.0, 6.0, 9.0, 14.0] {
+        let mut host = Host::new(16);
+        let mut walls = Walls::new(0.4, [1.0, -1.0].map(|side| Wall::between([12.0, side], [12.0, 30.0 * side], 1.0)));
+        let (squad, _) = host.squad_in("box", Slots::Shape(Shape::new(ShapeKind::Box, 9, 1.5)));
+        let mut navigation = host.world.navigation(squad).unwrap();
+        navigation.enabled = true;
+        host.world.set_navigation(squad, &navigation).unwrap();
+        host.tick();
+        host.world.march(squad, &[[30.0, 0.0, 0.0]], &March::new(2.0)).unwrap();
+        walls.run(&mut host, dropped_at);
+        let snapshot = Parsed::of(&host.world).of_another_behaviour();
+        restore(&mut host.world, &snapshot).unwrap();
+        walls.run(&mut host, 35.0 - dropped_at);
+        assert_eq!(host.events(EventKind::Arrived).len(), 1, "dropped at {dropped_at}");
+        assert!(host.worst_error() < 0.16 && host.worst_overlap < 0.05, "dropped at {dropped_at}");
+    }
 }
