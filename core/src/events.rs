@@ -40,7 +40,7 @@ event_kinds! {
     SlotAssigned = 12,
     /// `body` left the slot with the id `value` in `squad`.
     SlotLost = 13,
-    /// `squad` lost its last unit and was destroyed.
+    /// `squad` lost its last unit and was destroyed. A replica raises it for every squad that ends.
     Disbanded = 14,
     /// `squad` reached the end of its path and formed there.
     Arrived = 15,

@@ -20,6 +20,7 @@ mod march;
 mod math;
 mod memory;
 mod navigation;
+mod replication;
 mod simd;
 mod snapshot;
 mod squad;
@@ -48,6 +49,7 @@ pub use intent::{
 pub use march::MarchPhase;
 pub use math::{Axis, Pose, Space};
 pub use navigation::{NavigationAnswer, NavigationKind, NavigationRequest, NavigationSettings};
+pub use replication::{Acknowledgement, Viewer};
 pub use simd::Vectors;
 pub use snapshot::{BEHAVIOUR_VERSION, SNAPSHOT_VERSION};
 pub use squad::SquadSettings;
@@ -57,8 +59,8 @@ pub use step::{Job, Jobs, Step};
 pub use tags::{QueryNode, Tag};
 pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility, Visibility};
 pub use world::{
-    BodySettings, BodyUpdate, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery, SquadDesc, SquadInfo, UnitInfo,
-    World, WorldSettings,
+    BodySettings, BodyUpdate, FormationRequest, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery, SquadDesc,
+    SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,
 };
 
 /// The pages of the manual whose Rust samples run as tests.

@@ -102,7 +102,43 @@ macro_rules! numbers {
         }
     };
 }
-numbers!(u16 u32 u64);
+numbers!(u8 u16 u32 u64 f32 f64);
+
+impl Writer<'_> {
+    /// Unsigned LEB128: seven bits a byte, lowest first, with the top bit set in all but the last.
+    #[inline(never)]
+    pub fn varint(&mut self, mut value: u64) {
+        while value >= 0x80 {
+            self.u8(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.u8(value as u8);
+    }
+}
+
+impl Reader<'_> {
+    fn varint_of(&mut self, bits: u32) -> Result<u64> {
+        let mut value = 0u128;
+        for shift in (0..10).map(|byte| 7 * byte) {
+            let byte = self.u8()?;
+            value |= u128::from(byte & 0x7F) << shift;
+            if byte < 0x80 && value >> bits == 0 {
+                return Ok(value as u64);
+            }
+        }
+        Err(self.corrupt("has a number that is too large"))
+    }
+
+    #[inline(never)]
+    pub fn varint(&mut self) -> Result<u64> {
+        self.varint_of(64)
+    }
+
+    #[inline(never)]
+    pub fn varint32(&mut self) -> Result<u32> {
+        self.varint_of(32).map(|value| value as u32)
+    }
+}
 
 #[cfg(test)]
 mod tests {

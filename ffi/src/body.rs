@@ -51,6 +51,14 @@ impl ManipleBodySettings {
     }
 }
 
+/// Null gives the defaults.
+pub(crate) unsafe fn optional_body_settings(
+    settings: *const ManipleBodySettings,
+    space: &Space,
+) -> Result<BodySettings> {
+    unsafe { optional_descriptor(settings, "settings") }?.map_or(Ok(BodySettings::new(space)), |given| given.get(space))
+}
+
 /// A person on foot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_body_settings_defaults(
@@ -73,14 +81,15 @@ pub unsafe extern "C" fn maniple_body_create(
 ) -> ManipleResult {
     unsafe {
         write(world, |world| {
-            let (given, space) = (optional_descriptor(settings, "settings")?, world.space());
-            let settings = given.map_or(Ok(BodySettings::new(&space)), |given| given.get(&space))?;
+            let settings = optional_body_settings(settings, &world.space())?;
             Out::new(body, "body")?.put(world.create_body(value(position.cast(), "position")?, &settings))
         })
     }
 }
 
 /// Destroys a body, and every part that it plays. Its driver gets no release.
+///
+/// Errors: `MANIPLE_ERROR_NOT_AUTHORITY` on a replica whose authority has a say in the body; see `maniple_body_unbind`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_body_destroy(world: *mut ManipleWorld, body: ManipleBody) -> ManipleResult {
     unsafe { write(world, |world| world.destroy_body(body.into())) }

@@ -63,6 +63,9 @@ pub struct ManipleCapacities {
     pub team_info_bytes: u32,
     /// The counted tags of all teams.
     pub team_stacks: u32,
+    /// On an authority that writes deltas: the bytes of its published state, about 32 a body, 160 a squad and 40 a
+    /// slot. Zero, the default, leaves out network ids and all tracking of changes. A replica needs none.
+    pub published_bytes: u32,
     /// Events that wait to be drained.
     pub events: u32,
     /// The most jobs that a step is split into. At most 64; zero counts as one.
@@ -115,11 +118,12 @@ convert! {
     teams
     team_info_bytes
     team_stacks
+    published_bytes
     events
     jobs
 }
 
-/// Room for `bodies` bodies with every feature, in groups of four or more on average.
+/// Room for `bodies` bodies with every feature but deltas, in groups of four or more on average.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_capacities_defaults(
     capacities: *mut ManipleCapacities,

@@ -19,7 +19,7 @@ pub const MANIPLE_EVENT_FORMATION_READY: ManipleEventKind = 11;
 pub const MANIPLE_EVENT_SLOT_ASSIGNED: ManipleEventKind = 12;
 /// `body` left the slot with the id `value` in `squad`.
 pub const MANIPLE_EVENT_SLOT_LOST: ManipleEventKind = 13;
-/// `squad` lost its last unit and was destroyed.
+/// `squad` lost its last unit and was destroyed. A replica raises it for every squad that ends.
 pub const MANIPLE_EVENT_DISBANDED: ManipleEventKind = 14;
 /// `squad` reached the end of its path and formed there.
 pub const MANIPLE_EVENT_ARRIVED: ManipleEventKind = 15;

@@ -101,7 +101,7 @@ impl From<Slot<'_>> for ManipleSlot {
 }
 
 /// Lends the host's slots to `body` in the form that the core takes.
-unsafe fn with_slots<R>(
+pub(crate) unsafe fn with_slots<R>(
     slots: *const ManipleSlot,
     size: usize,
     count: usize,
@@ -244,7 +244,8 @@ pub unsafe extern "C" fn maniple_formation_get_slots(
 
 /// Replaces a formation's slots, in every squad that uses it. Units keep the slot ids that survive.
 ///
-/// Errors: as `maniple_formation_create`, and `MANIPLE_ERROR_INVALID_STATE` for a private layout.
+/// Errors: as `maniple_formation_create`, `MANIPLE_ERROR_NOT_AUTHORITY`, and `MANIPLE_ERROR_INVALID_STATE` for a
+/// private layout.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_formation_set_slots(
     world: *mut ManipleWorld,

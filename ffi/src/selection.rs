@@ -13,8 +13,8 @@ pub struct ManipleAvailableFormation {
     pub formation: ManipleFormation,
     /// Boolean: it is enabled, and its range of units and its condition hold now.
     pub selectable: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// Boolean: the host has disabled it for this squad.
+    pub disabled: u32,
 }
 
 impl Growable for ManipleAvailableFormation {}
@@ -46,8 +46,10 @@ pub unsafe extern "C" fn maniple_squad_get_formations(
     unsafe {
         read(world, |world| {
             let out = ItemsOut::growable(formations, element_size, capacity, count, "formations")?;
+            let mut listed = world.listed_formations(squad.into())?.peekable();
             out.list(world.available_formations(squad.into())?.map(|(formation, selectable)| {
-                ManipleAvailableFormation { formation: formation.into(), selectable: selectable.into(), reserved: 0 }
+                let disabled = listed.next_if(|it| it.0 == formation).is_some_and(|(_, enabled)| !enabled).into();
+                ManipleAvailableFormation { formation: formation.into(), selectable: selectable.into(), disabled }
             }))
         })
     }

@@ -60,11 +60,13 @@ flags! {
         const DIRECTION_CHOSEN = 1 << 1;
         /// One squad owns it, and refits `shape` to its count.
         const PRIVATE = 1 << 2;
+        /// Its slots are no longer those that it was registered with, so a replica takes its authority's.
+        const REPLACED = 1 << 3;
     }
 }
 
 /// A [`Shape`] without its count, in metres.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ShapeRecord {
     /// Its position in [`ShapeKind::ALL`].
@@ -242,6 +244,7 @@ impl<'a> Formations<'a> {
     ) -> Result {
         self.slots.reserve_len(formation.index(), self.count(&slots)?)?;
         self.stage(slots, space, tags)?;
+        self.table.get_mut(formation.0).into_iter().for_each(|record| record.flags.insert(FormationFlags::REPLACED));
         self.commit(formation.0, slots, space, tags)
     }
 

@@ -177,10 +177,12 @@ fn choices(state: &State<'_>, squad: &SquadRecord) -> Result {
 fn seats(state: &State<'_>, squad: &SquadRecord) -> Result {
     let (layout, members) =
         (state.squads.catalogue(&state.formations).layout(squad), state.units.members.get(squad.key.index));
-    let sized = layout.states.len() == layout.slots.len() && [0, layout.slots.len()].contains(&layout.grounds.len());
-    sound(sized, "gives a squad other slots than its formation has")?;
+    // A replica may be told of offsets, slots and roles in any order.
+    let grounded = [0, layout.slots.len()].contains(&layout.grounds.len()) || state.replica;
+    sound(layout.states.len() == layout.slots.len() && grounded, "gives a squad other slots than its formation has")?;
     let role = |body| state.bodies.record_at(body).role;
-    sound(check_roles(members.iter().map(|member| role(member.body))).is_ok(), "gives a squad too many roles")?;
+    let roles = check_roles(members.iter().map(|member| role(member.body)));
+    sound(roles.is_ok() || state.replica, "gives a squad too many roles")?;
     let mut unclaimed = layout.states.iter().filter(|slot| slot.occupant != 0).count();
     for member in members {
         if member.slot_id().is_none() {

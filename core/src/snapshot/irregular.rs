@@ -3,10 +3,11 @@
 use super::field::Part;
 use super::sound;
 use super::write::Sink;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::handle::Key;
 use crate::intent::Drivers;
 use crate::memory::SliceExt;
+use crate::replication::{Claim, Link};
 use crate::state::State;
 use crate::tags::{Tag, TagSet};
 use crate::teams::{Agent, AttitudeRules, Visibility};
@@ -213,6 +214,47 @@ pub(super) static TEAMS: Irregular = Irregular {
                 let tag = tag(state, from)?;
                 state.teams.records.set_stack(team, tag, from.u32()?).map(drop)
             })
+        })
+    },
+};
+
+pub(super) static NETWORK: Irregular = Irregular {
+    part: Part::Durable,
+    hashed: true,
+    write: |state, out| {
+        for body in 0..state.network.links.len().max(state.network.claims.len()) as u32 {
+            let Some((link, claim @ Claim { squad, slot, .. })) = state.network.entry(body) else { continue };
+            let id = [link.id as u32, (link.id >> 32) as u32];
+            let rest = [link.source, link.bound, squad.index, squad.generation, claim.seat_number().into(), slot];
+            [body]
+                .iter()
+                .chain(&id)
+                .chain(rest.front(if state.replica { 6 } else { 0 }))
+                .for_each(|&word| out.u32(word));
+        }
+    },
+    read: |state, from| {
+        entries(from, |from| {
+            let (body, id, mut rest) = (live_body(state, from)?, from.u64()?, [0; 6]);
+            for word in rest.front_mut(if state.replica { 6 } else { 0 }) {
+                *word = from.u32()?;
+            }
+            let ([source, bound, index, generation, seat, slot], network) = (rest, &mut state.network);
+            let seat = *Claim::SEATS.get(seat as usize).ok_or(from.corrupt("holds an unknown seat"))?;
+            let claim = Claim { squad: Key { index, generation }, slot, seat };
+            let is_free = source.checked_sub(1).is_none_or(|source| network.mirror_of(source).is_none());
+            let is_linked = if id == 0 { source == 0 && bound == 0 } else { bound <= 1 && is_free };
+            let is_claimed = claim == Claim::NONE || (generation & 1 == 1 && claim.slot_id().unwrap_or(0) == slot);
+            sound(is_linked && is_claimed && network.entry(body).is_none(), "holds an invalid network body")?;
+            if source > state.capacities.bodies {
+                return Err(Error::full("capacities.bodies"));
+            }
+            network.reserve(id, None)?;
+            network.link(body, Link { id, source, bound });
+            if claim != Claim::NONE {
+                *network.claims.reach(body).ok_or(Error::full("capacities.units"))? = claim;
+            }
+            Ok(())
         })
     },
 };

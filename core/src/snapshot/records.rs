@@ -36,6 +36,8 @@ stores! {
         stored: clock tuning tags bodies drivers formations roles modifiers units followers squads assigner teams;
         stored: navigation;
         stored: marches;
+        stored: network;
+        scratch: ledger plan;
         scratch: events requests workspaces raised stepping chosen;
     }
     Bodies { stored: records motions; }
@@ -70,7 +72,7 @@ const FINITE: Kind = F32(f32::MIN, f32::MAX);
 
 flag_lists! {
     MotionFlags { MOTION: PLACED TRACKED FACED HOLD FREE SUSPENDED; .. MODIFIED }
-    FormationFlags { FORMATION: HAS_DIRECTION DIRECTION_CHOSEN PRIVATE; .. }
+    FormationFlags { FORMATION: HAS_DIRECTION DIRECTION_CHOSEN PRIVATE REPLACED; .. }
     Edits { EDITS: MOVE_POLICY DRIVER_POLICY SPEED_OVERRIDE PREDICTION CALLBACK; .. }
     NavigationFlags { NAVIGATION: ENABLED FALLBACK REACHABILITY; .. }
     GroupFlags { GROUP: GIVE_WAY FLYING; .. }

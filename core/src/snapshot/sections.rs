@@ -192,6 +192,7 @@ pub(super) static SECTIONS: &[Section] = &[
     section(77, SQUADS, content!(pool marches.stations)),
     section(80, WORLD, Content::Irregular(&irregular::AGENTS)),
     section(81, WORLD, Content::Irregular(&irregular::TEAMS)),
+    section(85, WORLD, Content::Irregular(&irregular::NETWORK)),
 ];
 
 /// The sections that hold records.

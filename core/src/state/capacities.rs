@@ -87,6 +87,9 @@ capacities! {
     team_info_bytes <= VERY_MANY,
     /// The counted tags of all teams.
     team_stacks <= MANY,
+    /// On an authority that writes deltas: the bytes of its published state, about 32 a body, 160 a squad and 40 a
+    /// slot. Zero, the default, leaves out network ids and all tracking of changes. A replica needs none.
+    published_bytes <= VERY_MANY,
     /// Events that wait to be drained.
     events <= MANY,
     /// The most jobs that a step is split into. At most 64; zero counts as one.
@@ -94,7 +97,7 @@ capacities! {
 }
 
 impl Capacities {
-    /// Room for `bodies` bodies with every feature, in groups of four or more on average.
+    /// Room for `bodies` bodies with every feature but deltas, in groups of four or more on average.
     pub fn new(bodies: u32) -> Self {
         let bodies = bodies.min(MANY);
         let groups = (bodies / 4 + 16).min(MANY);
@@ -125,6 +128,7 @@ impl Capacities {
             teams: 64,
             team_info_bytes: 8192,
             team_stacks: 512,
+            published_bytes: 0,
             events: (4 * bodies + 256).min(65_536),
             jobs: 4,
         }

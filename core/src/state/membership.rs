@@ -8,7 +8,7 @@ use crate::assignment::MAX_ROLES;
 use crate::body::GroupKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, EventKind};
-use crate::handle::{Body, Formation, Squad};
+use crate::handle::{Body, Formation, Key, Squad};
 use crate::intent::{Bound, MemberFlags};
 use crate::math::{Basis, Point, Vec3, max};
 use crate::memory::{SliceExt, sort_by_key};
@@ -87,10 +87,16 @@ impl State<'_> {
 
     /// An active squad without units, formations or tags.
     pub fn open_squad(&mut self, position: Point, basis: Basis, settings: &SquadSettings) -> Result<Squad> {
+        self.place_squad(Key::NULL, position, basis, settings)
+    }
+
+    /// The same under a chosen key, whose index is free. Null takes the next one.
+    pub fn place_squad(&mut self, key: Key, position: Point, basis: Basis, settings: &SquadSettings) -> Result<Squad> {
         let mut record = SquadRecord { pivot: position, asked: basis, flags: SquadFlags::ACTIVE, ..Zeroable::zeroed() };
         record.set_settings(settings)?;
         record.adopt_rotation();
-        let key = self.squads.table.insert(record)?;
+        let table = &mut self.squads.table;
+        let key = if key.is_null() { table.insert(record) } else { table.place(key, record).map(|()| key) }?;
         self.squads.get_mut(Squad(key))?.key = key;
         self.units.open(key.index, position);
         self.navigation.open(GroupKind::Squad, key.index);

@@ -22,6 +22,7 @@ use crate::march::Marches;
 use crate::math::{Converter, Space};
 use crate::memory::{Carver, List, Usage, image};
 use crate::navigation::{Navigation, Requests};
+use crate::replication::{Ledger, Network, Plan};
 use crate::simd::{Backend, Vectors};
 use crate::squad::{Assigner, Squads};
 use crate::steering::Workspaces;
@@ -94,10 +95,13 @@ pub(crate) struct State<'a> {
     pub assigner: Assigner<'a>,
     pub navigation: Navigation<'a>,
     pub teams: Teams<'a>,
+    pub network: Network<'a>,
 
     // Output and scratch.
     pub events: Events<'a>,
     pub requests: Requests<'a>,
+    pub ledger: Ledger<'a>,
+    pub plan: Plan<'a>,
     pub workspaces: Workspaces<'a>,
     /// One for each job: nonzero if it raised something for the end of the step.
     pub raised: &'a mut [u8],
@@ -107,7 +111,7 @@ pub(crate) struct State<'a> {
     pub chosen: List<'a, u32>,
 }
 
-image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, marches, assigner, navigation, teams);
+image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, marches, assigner, navigation, teams, network);
 
 impl<'a> State<'a> {
     /// Lays the state out. A dry carver measures it.
@@ -122,6 +126,8 @@ impl<'a> State<'a> {
         let (jobs, trains) = (room.jobs.max(1), 0);
         let grounds = if room.navigation_requests > 0 { room.squad_slots } else { 0 };
         let largest_squad = if room.squads > 0 { room.group_size } else { 0 };
+        let (mirrored, published) =
+            if desc.replica { (room, 0) } else { (Capacities::default(), room.published_bytes) };
         Ok(Self {
             space,
             backend: Backend::new(desc.vectors),
@@ -170,6 +176,9 @@ impl<'a> State<'a> {
                 Agents::new(carver, room.bodies, room.agents, room.tag_sets),
                 Records::new(carver, room.teams, room.team_info_bytes, room.team_stacks),
             ),
+            network: Network::new(carver, if published > 0 { room.bodies } else { mirrored.bodies }, &mirrored),
+            ledger: Ledger::new(carver, &room, room.tags + tags, published),
+            plan: Plan::new(carver, &mirrored, room.tags + tags),
             events: Events::new(carver, room.events),
             requests: Requests::new(carver, room.navigation_requests),
             workspaces: Workspaces::new(carver, jobs, if room.moving() { room.group_size } else { 0 }),
@@ -228,6 +237,7 @@ impl<'a> State<'a> {
             teams,
             team_info_bytes,
             team_stacks,
+            published_bytes: pick(self.ledger.usage()),
             events: pick(self.events.usage()),
             jobs: self.capacities.jobs,
         }

@@ -54,6 +54,12 @@ impl State<'_> {
 
     /// Switches to a formation that is available and selectable.
     pub fn select(&mut self, squad: Squad, formation: Formation) -> Result {
+        self.check_selection(squad, formation)?;
+        self.switch(squad, formation)
+    }
+
+    /// Fails unless the formation is available and selectable.
+    pub fn check_selection(&self, squad: Squad, formation: Formation) -> Result {
         let record = self.squads.get(squad)?;
         self.formations.get(formation)?;
         let listed = self.available(record).find(|listed| listed.formation == formation.0);
@@ -62,7 +68,7 @@ impl State<'_> {
             let cause = "is disabled for this squad, or its unit range or condition does not hold";
             return Err(Error::new(ErrorKind::InvalidState, "formation", cause));
         }
-        self.switch(squad, formation)
+        Ok(())
     }
 
     /// Makes a live formation current, without asking whether it is selectable.

@@ -102,6 +102,12 @@ impl<'a> Agents<'a> {
         self.by_sets.find(agent.hash(), |index| self.profiles.items().at(index as usize).agent == agent)
     }
 
+    /// Fails unless bodies can be given all of these different agents, in any order, while the number of agents fits.
+    pub fn reserve_profiles(&self, agents: impl Iterator<Item = Agent>) -> Result {
+        let is_scarce = self.profiles.usage().capacity < self.capacity;
+        self.profiles.reserve(agents.filter(|&agent| is_scarce && self.find(agent).is_none()).count())
+    }
+
     /// Gives a body these sets, and returns those it had. The caller keeps its own references.
     pub fn replace(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result<Agent> {
         let Profile { agent: old, holders, .. } = *self.lookup()(body);

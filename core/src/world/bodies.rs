@@ -110,9 +110,15 @@ impl World<'_> {
     }
 
     /// Destroys a body, and every part that it plays. Its driver gets no release.
+    ///
+    /// A replica refuses while its authority has a say in the body; see [`Self::unbind_body`].
     pub fn destroy_body(&mut self, body: Body) -> Result {
         let (state, index) = (&mut self.state, body.index());
         let record = *state.bodies.get(body, "body")?;
+        if state.is_mirrored(index) {
+            state.authority()?;
+        }
+        state.network.forget(index);
         state.remove_units(&[body]);
         state.modifiers.release_all(Bound::Body(index));
         state.drivers.forget(index);

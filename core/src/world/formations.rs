@@ -3,7 +3,9 @@
 use super::World;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formation::{FormationDesc, Slot, Slots};
-use crate::handle::{Formation, Role};
+use crate::handle::{Formation, Role, Squad};
+use crate::replication::Acknowledgement;
+use crate::state::State;
 use crate::tags::Tag;
 
 impl World<'_> {
@@ -21,7 +23,13 @@ impl World<'_> {
             return Err(Error::new(ErrorKind::InvalidState, "formation", "a squad still lists it"));
         }
         self.state.formations.destroy(formation, &mut self.state.tags);
+        self.recheck_definitions();
         Ok(())
+    }
+
+    /// Has a replica ask for everything again, since a definition that it had compared with its authority's is gone.
+    fn recheck_definitions(&mut self) {
+        self.state.network.received = Acknowledgement::NONE;
     }
 
     /// Fails unless the formation is live and no squad's private layout.
@@ -51,6 +59,17 @@ impl World<'_> {
 
     /// Replaces a formation's slots, in every squad that uses it. Units keep the slot ids that survive.
     pub fn set_formation_slots(&mut self, formation: Formation, slots: Slots<'_>) -> Result {
+        self.state.authority()?;
+        self.replace_slots(formation, slots, &|state, squad| state.rebuild_slots(squad, true))
+    }
+
+    /// Replaces a formation's slots, and then calls `rebuild` for each squad that uses it.
+    pub(super) fn replace_slots(
+        &mut self,
+        formation: Formation,
+        slots: Slots<'_>,
+        rebuild: &dyn Fn(&mut State<'_>, Squad) -> Result,
+    ) -> Result {
         self.check_shared(formation)?;
         let state = &mut self.state;
         let growth =
@@ -61,7 +80,7 @@ impl World<'_> {
         for index in 0..state.squads.table.items().len() as u32 {
             let squad = state.squads.handle(index);
             if state.squads.get(squad).is_ok_and(|record| record.formation == formation.0) {
-                state.rebuild_slots(squad, true)?;
+                rebuild(state, squad)?;
             }
         }
         Ok(())
@@ -74,6 +93,6 @@ impl World<'_> {
 
     /// Destroys a role that no body has.
     pub fn destroy_role(&mut self, role: Role) -> Result {
-        self.state.roles.destroy(&mut self.state.tags, role)
+        self.state.roles.destroy(&mut self.state.tags, role).map(|()| self.recheck_definitions())
     }
 }

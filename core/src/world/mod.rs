@@ -6,6 +6,8 @@ mod intents;
 mod marching;
 mod modifiers;
 mod navigation;
+mod replication;
+mod replication_typed;
 mod rollback;
 mod slots;
 mod snapshot;
@@ -16,6 +18,8 @@ mod teams;
 pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
 pub use intents::Intent;
 pub use marching::{March, MarchInfo};
+pub use replication::FormationRequest;
+pub use replication_typed::{SquadLists, SquadState};
 pub use slots::{Seat, SlotQuery, UnitInfo};
 pub use squads::{SquadDesc, SquadInfo};
 

@@ -238,6 +238,12 @@ impl World<'_> {
 
     /// Fails unless `added` can be appended to the list `listed`.
     fn check_list(&self, listed: &[Listed], added: &[Formation]) -> Result {
+        self.check_distinct(listed, added)?;
+        self.state.squads.listed.reserve(added.len())
+    }
+
+    /// The same, without asking for room.
+    pub(super) fn check_distinct(&self, listed: &[Listed], added: &[Formation]) -> Result {
         if listed.len() + added.len() > MAX_LISTED {
             return Err(Error::new(ErrorKind::LimitExceeded, "formations", "a squad lists at most 256"));
         }
@@ -248,7 +254,7 @@ impl World<'_> {
                 return Err(Error::new(ErrorKind::Conflict, "formations", "one would be listed twice"));
             }
         }
-        self.state.squads.listed.reserve(added.len())
+        Ok(())
     }
 
     /// Appends to a squad's available formations.

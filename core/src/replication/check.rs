@@ -1,0 +1,395 @@
+//! Proves that a delta is sound and fits, before anything changes.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::delta::{Records, sound};
+use super::records::{FormationFacts, TagList, check_stacks, differs, known_tag, read_offsets, read_pivot, stacks};
+use super::{Delta, Growth, Kind};
+use crate::body::GroupKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::formation::{FormationFlags, SlotRecord};
+use crate::handle::{Key, Squad};
+use crate::math::Vec3;
+use crate::memory::{Carver, List, SliceExt, flags, sort_by_key};
+use crate::state::{Capacities, State};
+use crate::tags::{Tag, TagSet, Tags};
+use crate::teams::{Agent, Visibility};
+
+const NO_SUCH_SQUAD: &str = "names a squad that does not exist";
+const REPEATED_ID: &str = "gives two bodies one network id";
+
+flags! {
+    Marks: u32 {
+        /// A record names this body, squad or formation.
+        const NAMED = 1;
+        /// The authority's index that this body mirrored has another body now, or none.
+        const DROPPED = 1 << 1;
+        /// This squad has to be settled.
+        const TOUCHED = 1 << 2;
+        /// This squad or formation gets new slots.
+        const NEW_SLOTS = 1 << 3;
+        /// This squad's pivot came with it.
+        const PLACED = 1 << 4;
+        /// This squad's offsets are counted.
+        const GROUNDED = 1 << 5;
+    }
+}
+
+/// What a delta does to one squad or formation.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Fate {
+    pub marks: Marks,
+    /// A named squad's generation afterwards; zero if it is gone.
+    generation: u32,
+    /// The units that a squad gains, or the slots that a formation with new ones has.
+    pub count: i32,
+}
+
+/// A replica's scratch: what the check found out, for the application to use.
+pub(crate) struct Plan<'a> {
+    pub(super) bodies: List<'a, Marks>,
+    pub(super) squads: List<'a, Fate>,
+    pub(super) formations: List<'a, Fate>,
+    /// By tag: two bits for each of [`Kind::OF_TEAMS`], for whether a record names it and whether that has content.
+    teams: List<'a, u8>,
+    /// The network ids that no body has yet.
+    pub arrivals: List<'a, u64>,
+    /// The tag sets of each agent that is named.
+    agents: List<'a, Agent>,
+}
+
+impl<'a> Plan<'a> {
+    /// `tags` counts those of shapes too.
+    pub fn new(carver: &mut Carver<'a>, room: &Capacities, tags: u32) -> Self {
+        Self {
+            bodies: List::new(carver, room.bodies),
+            squads: List::new(carver, room.squads),
+            formations: List::new(carver, room.formations),
+            teams: List::new(carver, room.teams.min(1) * (tags + 1)),
+            arrivals: List::new(carver, room.bodies),
+            agents: List::new(carver, room.agents),
+        }
+    }
+
+    pub(super) fn mark_squad(&mut self, index: u32, marks: Marks) {
+        self.squads.reach(index).into_iter().for_each(|fate| fate.marks |= marks);
+    }
+
+    /// Whether the authority no longer has the body at this index.
+    pub(super) fn is_orphan(&self, body: u32) -> bool {
+        self.bodies.at(body as usize) == Marks::DROPPED
+    }
+
+    fn move_unit(&mut self, squad: u32, change: i32) {
+        if let Some(fate) = self.squads.reach(squad) {
+            (fate.count, fate.marks) = (fate.count.saturating_add(change), fate.marks | Marks::TOUCHED);
+        }
+    }
+}
+
+impl State<'_> {
+    /// The records of a kind, with the removals that a complete delta implies.
+    pub(super) fn received<'b>(&self, delta: &Delta<'b>, kind: Kind) -> Records<'b> {
+        let extent = match kind {
+            Kind::Role | Kind::Formation | Kind::Pivot => 0,
+            Kind::Body => self.network.sources(),
+            _ => self.extent(kind),
+        };
+        delta.records(kind, extent)
+    }
+
+    /// Fails unless all of the delta can be applied. If it can, its tag sets are held until [`Self::unpin_sets`].
+    pub(super) fn check_delta(&mut self, delta: &Delta<'_>) -> Result {
+        let Plan { bodies, squads, formations, teams, arrivals, agents } = &mut self.plan;
+        bodies.truncate(0);
+        squads.truncate(0);
+        formations.truncate(0);
+        teams.truncate(0);
+        arrivals.truncate(0);
+        agents.truncate(0);
+
+        let growth = &mut Growth::default();
+        for (key, payload) in self.received(delta, Kind::World) {
+            sound(key == 0, "describes a second world")?;
+            self.read_world(payload)?;
+        }
+        for (index, payload) in self.received(delta, Kind::Role).filter(|(_, payload)| !payload.is_empty()) {
+            self.check_role(index, payload)?;
+        }
+        self.check_formations(delta, growth)?;
+        self.check_squads(delta, growth)?;
+        self.check_teams(delta, growth)?;
+        self.check_bodies(delta, growth)?;
+        self.reserve_growth(growth)?;
+
+        let mut pinned = 0;
+        let held = self.each_set(delta, &mut |tags, list| list.intern(tags).map(|_| pinned += 1));
+        held.and_then(|()| self.check_profiles(delta)).inspect_err(|_| self.unpin_sets(delta, pinned))
+    }
+
+    fn check_formations(&mut self, delta: &Delta<'_>, growth: &mut Growth) -> Result {
+        for (_, payload) in self.received(delta, Kind::Formation).filter(|(_, payload)| !payload.is_empty()) {
+            let facts = self.read_formation(payload)?;
+            let (index, new_slots) = (facts.formation.index(), self.compare_slots(facts)?);
+            let fate = self.plan.formations.reach(index).ok_or(Error::full("capacities.formations"))?;
+            sound(fate.marks.is_empty(), "describes a formation twice")?;
+            fate.marks = Marks::NAMED;
+            if let Some(count) = new_slots {
+                (fate.marks, fate.count) = (Marks::NAMED | Marks::NEW_SLOTS, count as i32);
+                growth.formation_slots += count as i64 - self.formations.slots.get(index).len() as i64;
+                self.reserve_group_size(count)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many slots the authority's formation has, if they are to replace this world's.
+    fn compare_slots(&self, mut facts: FormationFacts<'_>) -> Result<Option<usize>> {
+        let (record, own) = (self.formations.get(facts.formation)?, self.formations.slots.get(facts.formation.index()));
+        let as_registered = !facts.replaced && !record.flags.contains(FormationFlags::REPLACED);
+        // Peers with different units of length round the same definition differently.
+        let slack = if as_registered { 1e-3 } else { 0.0 };
+        let is_near = |a: Vec3, b: Vec3| (a - b).within(slack * (1.0 + 1e-3 * a.length()));
+        let is_like = |a: &SlotRecord, b: &SlotRecord| {
+            (a.id == b.id && (a.weight - b.weight).abs() <= slack)
+                && (is_near(a.offset, b.offset) && is_near(Vec3::from_array(a.rotation), Vec3::from_array(b.rotation)))
+        };
+        let (mut count, mut last, mut same) = (0, None, facts.has_direction == record.has_direction());
+        while let Some((slot, tags)) = facts.next_slot(&self.tags)? {
+            sound(last.replace(slot.id) < Some(slot.id), "has slots that repeat or are out of order")?;
+            same &= own.get(count).is_some_and(|own| is_like(own, &slot) && tags.is(&self.tags, own.tags));
+            count += 1;
+        }
+        sound((1..=4096).contains(&count), "has a formation with no slots, or with too many")?;
+        match same && count == own.len() {
+            true => Ok(None),
+            false if as_registered => Err(differs("comes from a world where a formation has other slots")),
+            false => Ok(Some(count)),
+        }
+    }
+
+    /// The squad that is at `index` once the delta is applied, or null.
+    fn planned_squad(&self, index: u32) -> Squad {
+        match self.plan.squads.at(index as usize) {
+            Fate { marks, .. } if !marks.contains(Marks::NAMED) => self.squads.handle(index),
+            Fate { generation: 0, .. } => Squad::NULL,
+            Fate { generation, .. } => Squad(Key { index, generation }),
+        }
+    }
+
+    fn planned_slots(&self, formation: u32) -> usize {
+        let fate = self.plan.formations.at(formation as usize);
+        let is_new = fate.marks.contains(Marks::NEW_SLOTS);
+        if is_new { fate.count as usize } else { self.formations.slots.get(formation).len() }
+    }
+
+    fn check_squads(&mut self, delta: &Delta<'_>, growth: &mut Growth) -> Result {
+        for (index, payload) in self.received(delta, Kind::Squad) {
+            self.count_release(growth, index);
+            let mut generation = 0;
+            if !payload.is_empty() {
+                let squad = self.read_squad(index, payload)?;
+                self.count_squad(growth, &squad.facts, squad.listed.len(), |formation| self.planned_slots(formation))?;
+                generation = squad.facts.squad.0.generation;
+            }
+            if let Some(fate) = self.plan.squads.reach(index) {
+                *fate = Fate { marks: Marks::NAMED | Marks::TOUCHED, generation, count: 0 };
+            }
+        }
+        if self.plan.formations.iter().any(|fate| fate.marks.contains(Marks::NEW_SLOTS)) {
+            for index in 0..self.squads.table.items().len() as u32 {
+                let formation = self.squads.table.items().at(index as usize).formation;
+                let is_new = self.plan.formations.at(formation.index as usize).marks.contains(Marks::NEW_SLOTS);
+                if is_new && !formation.is_null() {
+                    if !self.plan.squads.at(index as usize).marks.contains(Marks::NAMED) {
+                        let old = self.squads.slots.get(index).len();
+                        growth.squad_slots += self.planned_slots(formation.index) as i64 - old as i64;
+                    }
+                    self.plan.mark_squad(index, Marks::TOUCHED | Marks::NEW_SLOTS);
+                }
+            }
+        }
+        for (index, payload) in self.received(delta, Kind::Pivot).filter(|(_, payload)| !payload.is_empty()) {
+            sound(read_pivot(index, payload)?.0 == self.planned_squad(index), NO_SUCH_SQUAD)?;
+            self.plan.mark_squad(index, Marks::PLACED);
+        }
+        for (index, payload) in self.received(delta, Kind::Offsets) {
+            growth.grounds -= self.squads.grounds.get(index).len() as i64;
+            self.plan.mark_squad(index, Marks::GROUNDED);
+            if !payload.is_empty() {
+                let (squad, count) = read_offsets(index, payload, &mut |_, _| {})?;
+                sound(squad == self.planned_squad(index), NO_SUCH_SQUAD)?;
+                growth.grounds += count as i64;
+            }
+        }
+        for (index, fate) in (0..).zip(self.plan.squads.iter()) {
+            let planned = self.planned_squad(index);
+            if planned != self.squads.handle(index) {
+                sound(planned.is_null() || fate.marks.contains(Marks::PLACED), "has a new squad without a pivot")?;
+                growth.units -= self.units.members.get(index).len() as i64;
+                if !fate.marks.contains(Marks::GROUNDED) {
+                    growth.grounds -= self.squads.grounds.get(index).len() as i64;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// How many bytes or stacks a team has of one of [`Kind::OF_TEAMS`].
+    pub(super) fn team_size(&self, kind: Kind, team: Tag) -> usize {
+        match kind {
+            Kind::PublicInfo => self.teams.records.info(team, Visibility::Public).len(),
+            Kind::PrivateInfo => self.teams.records.info(team, Visibility::Private).len(),
+            _ => self.teams.records.stacks(team).count(),
+        }
+    }
+
+    fn check_teams(&mut self, delta: &Delta<'_>, growth: &mut Growth) -> Result {
+        for (kind, shift) in Kind::OF_TEAMS.into_iter().zip([0, 2, 4]) {
+            for (key, payload) in self.received(delta, kind).filter(|&(key, payload)| key > 0 || !payload.is_empty()) {
+                let old = self.team_size(kind, known_tag(key, &self.tags)?) as i64;
+                if kind == Kind::Stacks {
+                    check_stacks(payload, &self.tags)?;
+                    growth.stacks += stacks(payload).count() as i64 - old;
+                } else {
+                    growth.info_bytes += payload.len() as i64 - old;
+                }
+                match self.plan.teams.reach(key) {
+                    Some(bits) => *bits |= (1 | u8::from(!payload.is_empty()) << 1) << shift,
+                    None if payload.is_empty() => {}
+                    None => return Err(Error::full("capacities.teams")),
+                }
+            }
+        }
+        for (team, &bits) in (0..=u16::MAX).map(Tag::from_bits).zip(self.plan.teams.iter()).filter(|it| *it.1 != 0) {
+            let (mut before, mut after) = (false, false);
+            for (kind, bits) in Kind::OF_TEAMS.into_iter().zip([bits, bits >> 2, bits >> 4]) {
+                let had = self.team_size(kind, team) > 0;
+                before |= had;
+                after |= if bits & 1 == 1 { bits & 2 != 0 } else { had };
+            }
+            growth.teams += i64::from(after) - i64::from(before);
+        }
+        Ok(())
+    }
+
+    /// Counts a body as giving up its place and its tags.
+    fn count_departure(&mut self, growth: &mut Growth, body: u32) {
+        growth.agents -= i64::from(self.teams.agents.get(body) != Agent::default());
+        // The units of a squad that goes are counted with it.
+        if let Some(index) = self.squad_of(body).filter(|&it| self.planned_squad(it) == self.squads.handle(it)) {
+            growth.units -= 1;
+            self.plan.move_unit(index, -1);
+        }
+    }
+
+    fn check_bodies(&mut self, delta: &Delta<'_>, growth: &mut Growth) -> Result {
+        for (source, payload) in self.received(delta, Kind::Body) {
+            let facts = self.read_body(payload)?;
+            let dropped =
+                self.network.mirror_of(source).filter(|&it| self.network.links.at(it as usize).id != facts.id);
+            dropped.and_then(|body| self.plan.bodies.reach(body)).into_iter().for_each(|it| *it |= Marks::DROPPED);
+            if facts.id == 0 {
+                continue;
+            } else if source >= self.capacities.bodies {
+                return Err(Error::full("capacities.bodies"));
+            }
+            if let Some(body) = self.network.find(facts.id) {
+                let marks = self.plan.bodies.reach(body).ok_or(Error::full("capacities.bodies"))?;
+                sound(!marks.contains(Marks::NAMED), REPEATED_ID)?;
+                *marks |= Marks::NAMED;
+                self.check_joiner(body, facts.claim.squad)?;
+                self.count_departure(growth, body);
+            } else {
+                self.plan.arrivals.push(facts.id);
+                growth.bodies += 1;
+            }
+            growth.agents += i64::from(facts.is_agent());
+            if !facts.claim.squad.is_null() {
+                sound(self.planned_squad(facts.claim.squad.index).0 == facts.claim.squad, NO_SUCH_SQUAD)?;
+                growth.units += 1;
+                self.plan.move_unit(facts.claim.squad.index, 1);
+            }
+        }
+        sort_by_key(&mut self.plan.arrivals, |&id| id);
+        sound(self.plan.arrivals.is_sorted_by(|a, b| a < b), REPEATED_ID)?;
+        for (source, payload) in delta.records(Kind::Body, 0) {
+            // An id may move to another index only if its old one is given up.
+            let Some(body) = self.network.find(self.read_body(payload)?.id) else { continue };
+            let stays = self.network.links.at(body as usize).source.checked_sub(1).is_none_or(|old| old == source);
+            sound(stays || self.plan.bodies.at(body as usize).contains(Marks::DROPPED), REPEATED_ID)?;
+        }
+        for body in 0..self.plan.bodies.len() as u32 {
+            if self.plan.is_orphan(body) {
+                growth.bodies -= i64::from(self.network.links.at(body as usize).bound == 0);
+                self.count_departure(growth, body);
+            }
+        }
+        (0..).zip(self.plan.squads.iter()).try_for_each(|(index, fate)| {
+            let stays = self.planned_squad(index) == self.squads.handle(index);
+            let kept = if stays { self.units.members.get(index).len() } else { 0 };
+            self.reserve_group_size(kept.saturating_add_signed(fate.count as isize))
+        })
+    }
+
+    /// Fails if a body that is to be in `squad` follows a leader here.
+    pub fn check_joiner(&self, body: u32, squad: Key) -> Result {
+        match self.bodies.record_at(body).group.index(GroupKind::Train).filter(|_| !squad.is_null()) {
+            Some(_) => {
+                Err(Error::new(ErrorKind::InvalidState, "body", "is a follower here and a unit on the authority"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Visits every list of tags that applying the delta interns, always in the same order.
+    fn each_set(&mut self, delta: &Delta<'_>, visit: &mut dyn FnMut(&mut Tags<'_>, TagList<'_>) -> Result) -> Result {
+        for kind in [Kind::Formation, Kind::Squad, Kind::Body] {
+            for (key, payload) in delta.records(kind, 0).filter(|(_, payload)| !payload.is_empty()) {
+                if kind == Kind::Formation {
+                    let mut facts = self.read_formation(payload)?;
+                    while let Some((_, list)) = facts.next_slot(&self.tags)? {
+                        visit(&mut self.tags, list)?;
+                    }
+                } else if kind == Kind::Squad {
+                    let list = self.read_squad(key, payload)?.tags;
+                    visit(&mut self.tags, list)?;
+                } else {
+                    self.read_body(payload)?.tags.into_iter().try_for_each(|list| visit(&mut self.tags, list))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets go of the first `count` sets that the check held.
+    pub(super) fn unpin_sets(&mut self, delta: &Delta<'_>, mut count: usize) {
+        // The check has read these records already, and a set that is held needs no room.
+        let _ = self.each_set(delta, &mut |tags, list| {
+            if let Some(left) = count.checked_sub(1) {
+                count = left;
+                let set = held(tags, list)?;
+                tags.release(set);
+            }
+            Ok(())
+        });
+    }
+
+    fn check_profiles(&mut self, delta: &Delta<'_>) -> Result {
+        for (_, payload) in delta.records(Kind::Body, 0) {
+            let facts = self.read_body(payload)?;
+            if facts.is_agent() {
+                let [teams, hostile_to] = facts.tags.map(|list| held(&mut self.tags, list));
+                self.plan.agents.push(Agent { teams: teams?, hostile_to: hostile_to? });
+            }
+        }
+        sort_by_key(&mut self.plan.agents, |agent| (agent.teams.0, agent.hostile_to.0));
+        self.teams.agents.reserve_profiles(self.plan.agents.chunk_by(|a, b| a == b).map(|run| run.at(0)))
+    }
+}
+
+/// The set of a list that is held already, without a new reference.
+fn held(tags: &mut Tags<'_>, list: TagList<'_>) -> Result<TagSet> {
+    list.intern(tags).inspect(|&set| tags.release(set))
+}
