@@ -324,6 +324,9 @@ typedef struct ManipleCapacities {
     uint32_t team_info_bytes;
     // The counted tags of all teams.
     uint32_t team_stacks;
+    // On an authority that writes deltas: the bytes of its published state, about 32 a body, 160 a squad and 40 a
+    // slot. Zero, the default, leaves out network ids and all tracking of changes. A replica needs none.
+    uint32_t published_bytes;
     // Events that wait to be drained.
     uint32_t events;
     // The most jobs that a step is split into. At most 64; zero counts as one.
@@ -747,14 +750,161 @@ typedef struct ManipleNavigationAnswer {
     uint32_t reserved;
 } ManipleNavigationAnswer;
 
+// What a replica has received. Send it to the authority in any packet.
+typedef struct ManipleAcknowledgement {
+    // The same on every platform. All zeros means nothing yet.
+    uint8_t bytes[16];
+} ManipleAcknowledgement;
+
+// Whom a delta is for.
+typedef struct ManipleViewer {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The length of `teams`.
+    uint32_t team_count;
+    // The one that arrived last from its replica. An old one only makes the delta larger.
+    struct ManipleAcknowledgement acknowledgement;
+    // The exact tags of the teams whose private info it may read.
+    const ManipleTag *teams;
+} ManipleViewer;
+
+// Asked about the formation that a request would make current. It returns 0 to veto it, and may read the world.
+typedef uint32_t (*ManipleRequestCallback)(void *user, struct ManipleSquad squad, struct ManipleFormation formation);
+
+// A player's request that a squad switch formation.
+typedef struct ManipleFormationRequest {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // Zero.
+    uint32_t reserved;
+    // Who asks, as the host's transport vouches. It must be the squad's owner.
+    uint64_t player;
+    // The formation wanted; or null, for the first selectable one whose traits match.
+    struct ManipleFormation formation;
+    // Those traits. A null query passes all.
+    struct ManipleQuery traits;
+    // Optional: the host's veto.
+    ManipleRequestCallback allow;
+    // Passed to `allow`.
+    void *user;
+} ManipleFormationRequest;
+
+// A position and a rotation in the host's space: a squad's pivot, or a slot in the world.
+typedef struct ManiplePose {
+    // Where it is.
+    double position[3];
+    // The way it faces, of any length. Zero means the space's forward axis.
+    float forward[3];
+    // Where its top points, of any length. Zero means the space's up axis.
+    float up[3];
+} ManiplePose;
+
+// A `MANIPLE_LAYOUT_*` value: whether a squad has a private layout.
+typedef uint32_t ManipleLayout;
+
+// What a replica needs of a squad, apart from its `ManipleSquadLists`.
+typedef struct ManipleSquadState {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // As in `ManipleSquadInfo`.
+    uint32_t layout_version;
+    // Its pivot, with the rotation that its slots are placed with.
+    struct ManiplePose pivot;
+    // Its current formation, by the handle of the world at hand. Null if it has none, or stands in its private layout.
+    struct ManipleFormation formation;
+    // As in `ManipleSquadSettings`.
+    uint64_t owner;
+    // As in `ManipleSquadSettings`. A replica gives its own, for its own events.
+    uint64_t host_value;
+    // As in `ManipleSquadSettings`.
+    float spread[3];
+    // As in `ManipleSquadSettings`.
+    uint32_t upright;
+    // As in `ManipleSquadSettings`.
+    uint32_t disband_when_empty;
+    // As in `ManipleSquadInfo`.
+    uint32_t active;
+    // Whether it has a private layout. If so, the next fields are its `ManipleShape`, as last fitted.
+    ManipleLayout layout;
+    // The shape's kind.
+    ManipleShapeKind kind;
+    // The shape's count, which may be zero.
+    uint32_t count;
+    // The shape's spacing.
+    float spacing;
+    // The shape's files.
+    uint32_t files;
+    // The shape's ranks.
+    uint32_t ranks;
+    // The shape's rank gap.
+    float rank_gap;
+    // The shape's angle.
+    float angle;
+    // The shape's seed.
+    uint32_t seed;
+    // Zero.
+    uint32_t reserved;
+} ManipleSquadState;
+
+// A `MANIPLE_SLOT_*` value: what the navmesh made of a slot.
+typedef uint32_t ManipleSlotStatus;
+
+// A received squad's lists, by the replica's own handles and tags.
+typedef struct ManipleSquadLists {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The length of `formations`. At most 256.
+    uint32_t formation_count;
+    // The length of `disabled`.
+    uint32_t disabled_count;
+    // The length of `tags`.
+    uint32_t tag_count;
+    // The number of slots in `offsets` and `statuses`; zero for a squad without navigation offsets.
+    uint32_t slot_count;
+    // Zero.
+    uint32_t reserved;
+    // Its available formations in order, without its private layout.
+    const struct ManipleFormation *formations;
+    // Those of them that are disabled for it.
+    const struct ManipleFormation *disabled;
+    // Its tags.
+    const ManipleTag *tags;
+    // Each slot's navigation offset, in order of id, as three numbers.
+    const float *offsets;
+    // Optional: each slot's status.
+    const ManipleSlotStatus *statuses;
+} ManipleSquadLists;
+
+// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its squad.
+typedef uint32_t ManipleSeat;
+
+// A unit's place in its squad. All is zero for a body that is in none.
+typedef struct ManipleUnitInfo {
+    // Its squad.
+    struct ManipleSquad squad;
+    // Its role, or null.
+    struct ManipleRole role;
+    // Whether it holds a slot.
+    ManipleSeat seat;
+    // With `MANIPLE_SEAT_SLOT`: the slot's id.
+    uint32_t slot;
+    // Boolean: it is locked there.
+    uint32_t locked;
+    // Zero.
+    uint32_t reserved;
+} ManipleUnitInfo;
+
+// A `MANIPLE_VISIBILITY_*` value: who is sent a team's info.
+typedef uint32_t ManipleVisibility;
+
 // One of a squad's available formations.
 typedef struct ManipleAvailableFormation {
     // The formation.
     struct ManipleFormation formation;
     // Boolean: it is enabled, and its range of units and its condition hold now.
     uint32_t selectable;
-    // Zero.
-    uint32_t reserved;
+    // Boolean: the host has disabled it for this squad.
+    uint32_t disabled;
 } ManipleAvailableFormation;
 
 // `MANIPLE_SIDE_*` bits: where in its shape a slot lies. In a formation they are tags, such as `Slot.Front`.
@@ -773,16 +923,6 @@ typedef struct ManipleShapeSlot {
     // Where in the shape it lies.
     ManipleSides sides;
 } ManipleShapeSlot;
-
-// A position and a rotation in the host's space: a squad's pivot, or a slot in the world.
-typedef struct ManiplePose {
-    // Where it is.
-    double position[3];
-    // The way it faces, of any length. Zero means the space's forward axis.
-    float forward[3];
-    // Where its top points, of any length. Zero means the space's up axis.
-    float up[3];
-} ManiplePose;
 
 // Slots to place in the world, and the columns of the host's arrays to write their poses to.
 typedef struct ManiplePlacement {
@@ -829,9 +969,6 @@ typedef struct ManipleSlotQuery {
     double distance;
 } ManipleSlotQuery;
 
-// A `MANIPLE_SLOT_*` value: what the navmesh made of a slot.
-typedef uint32_t ManipleSlotStatus;
-
 // A copy of one of a squad's slots: its definition, as in `ManipleSlot`, and its present state.
 typedef struct ManipleSlotView {
     // Where it is in the world and which way it faces, with spread and the navigation offset applied.
@@ -855,25 +992,6 @@ typedef struct ManipleSlotView {
     // How many those are.
     size_t tag_count;
 } ManipleSlotView;
-
-// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its squad.
-typedef uint32_t ManipleSeat;
-
-// A unit's place in its squad. All is zero for a body that is in none.
-typedef struct ManipleUnitInfo {
-    // Its squad.
-    struct ManipleSquad squad;
-    // Its role, or null.
-    struct ManipleRole role;
-    // Whether it holds a slot.
-    ManipleSeat seat;
-    // With `MANIPLE_SEAT_SLOT`: the slot's id.
-    uint32_t slot;
-    // Boolean: it is locked there.
-    uint32_t locked;
-    // Zero.
-    uint32_t reserved;
-} ManipleUnitInfo;
 
 // The terms of the cost of one unit in one slot, as squared lengths. Assignment makes the sum of the totals least.
 typedef struct ManipleScore {
@@ -1038,9 +1156,6 @@ typedef struct ManipleQueryNode {
     ManipleTag tag;
 } ManipleQueryNode;
 
-// A `MANIPLE_VISIBILITY_*` value: who is sent a team's info.
-typedef uint32_t ManipleVisibility;
-
 // What a world is made with. None of it can change afterwards.
 typedef struct ManipleWorldDesc {
     // The sizeof this struct.
@@ -1198,7 +1313,7 @@ typedef struct ManipleWorldSettings {
 // `body` left the slot with the id `value` in `squad`.
 #define MANIPLE_EVENT_SLOT_LOST 13
 
-// `squad` lost its last unit and was destroyed.
+// `squad` lost its last unit and was destroyed. A replica raises it for every squad that ends.
 #define MANIPLE_EVENT_DISBANDED 14
 
 // `squad` reached the end of its path and formed there.
@@ -1326,6 +1441,15 @@ typedef struct ManipleWorldSettings {
 
 // How far one can walk straight from `from` toward `to`, along the surface that `from` is on.
 #define MANIPLE_NAVIGATION_RAY 1
+
+// It has none.
+#define MANIPLE_LAYOUT_NONE 0
+
+// It has one, which is not its current formation.
+#define MANIPLE_LAYOUT_AVAILABLE 1
+
+// It stands in one.
+#define MANIPLE_LAYOUT_CURRENT 2
 
 // The call succeeded.
 #define MANIPLE_OK 0
@@ -1640,6 +1764,8 @@ ManipleResult maniple_body_create(struct ManipleWorld *world,
                                   struct ManipleBody *body);
 
 // Destroys a body, and every part that it plays. Its driver gets no release.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY` on a replica whose authority has a say in the body; see `maniple_body_unbind`.
 ManipleResult maniple_body_destroy(struct ManipleWorld *world, struct ManipleBody body);
 
 // Gives, as a boolean, whether the handle refers to a live body. A stale handle is no error here.
@@ -1697,7 +1823,7 @@ ManipleResult maniple_bodies_set_positions(struct ManipleWorld *world,
                                            const struct ManiplePositions *positions,
                                            struct ManipleSkippedRows *skipped);
 
-// Room for `bodies` bodies with every feature, in groups of four or more on average.
+// Room for `bodies` bodies with every feature but deltas, in groups of four or more on average.
 ManipleResult maniple_capacities_defaults(struct ManipleCapacities *capacities, size_t size, uint32_t bodies);
 
 // Reads one measure of each of a world's pools.
@@ -1789,7 +1915,8 @@ ManipleResult maniple_formation_get_slots(const struct ManipleWorld *world,
 
 // Replaces a formation's slots, in every squad that uses it. Units keep the slot ids that survive.
 //
-// Errors: as `maniple_formation_create`, and `MANIPLE_ERROR_INVALID_STATE` for a private layout.
+// Errors: as `maniple_formation_create`, `MANIPLE_ERROR_NOT_AUTHORITY`, and `MANIPLE_ERROR_INVALID_STATE` for a
+// private layout.
 ManipleResult maniple_formation_set_slots(struct ManipleWorld *world,
                                           struct ManipleFormation formation,
                                           const struct ManipleSlot *slots,
@@ -1946,6 +2073,148 @@ ManipleResult maniple_navigation_answer(struct ManipleWorld *world,
                                         const struct ManipleNavigationAnswer *answers,
                                         size_t element_size,
                                         size_t count);
+
+// Gives one of the host's actors its body. `id` is any number but zero that names the actor on every peer.
+//
+// An authority makes a body with that id; deltas carry only bodies that have one. A replica hands over the body that
+// stood in for the actor, or makes one for the data to reach later. `settings` is optional, and a replica ignores its
+// role. Errors: `MANIPLE_ERROR_CONFLICT` if the id is bound already, `MANIPLE_ERROR_FULL`.
+//
+ManipleResult maniple_body_bind(struct ManipleWorld *world,
+                                uint64_t id,
+                                const double position[3],
+                                const struct ManipleBodySettings *settings,
+                                struct ManipleBody *body);
+
+// Says that a body's actor is gone. The body is destroyed, unless this is a replica whose authority still has it: then
+// it stands in for the actor again, with a host value of zero. It also ends a body that typed calls have filled.
+ManipleResult maniple_body_unbind(struct ManipleWorld *world, struct ManipleBody body);
+
+// Gives a body another network id. With zero, replicas are told that it is gone.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_CONFLICT`, `MANIPLE_ERROR_FULL` without `published_bytes`.
+ManipleResult maniple_body_set_network_id(struct ManipleWorld *world, struct ManipleBody body, uint64_t id);
+
+// Gives a body's network id; zero if it has none.
+ManipleResult maniple_body_get_network_id(const struct ManipleWorld *world, struct ManipleBody body, uint64_t *id);
+
+// Gives the body with this network id. Errors: `MANIPLE_ERROR_NOT_FOUND`.
+ManipleResult maniple_body_find_network_id(const struct ManipleWorld *world, uint64_t id, struct ManipleBody *body);
+
+// A viewer who has just joined, and is on no team.
+ManipleResult maniple_viewer_defaults(struct ManipleViewer *viewer, size_t size, float units_per_metre);
+
+// Records the present state as the one that deltas lead to. Call it once before each round of deltas.
+//
+// `session` stays the same from call to call, and differs for each new authority that the same replicas may meet: take
+// the time at which the world was made, say. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_publish(struct ManipleWorld *world, uint32_t session);
+
+// Gives the bytes that `maniple_delta_write` needs for this viewer, until the next publication.
+ManipleResult maniple_delta_size(const struct ManipleWorld *world, const struct ManipleViewer *viewer, size_t *bytes);
+
+// Writes all that was published since the viewer's acknowledgement into the `capacity` bytes at `buffer`, at any
+// alignment. `bytes` gets how many it used.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_BUFFER_TOO_SMALL`, `MANIPLE_ERROR_INVALID_STATE` before the
+// first publication, `MANIPLE_ERROR_INCOMPATIBLE` for an acknowledgement of something that was never published.
+ManipleResult maniple_delta_write(const struct ManipleWorld *world,
+                                  const struct ManipleViewer *viewer,
+                                  void *buffer,
+                                  size_t capacity,
+                                  size_t *bytes);
+
+// Applies the `bytes` of a delta to a replica, in full or not at all, and raises the events of its net changes. The
+// optional boolean `applied` is 0 for a delta that brings nothing: one that is idle, repeated or overtaken.
+//
+// Errors: `MANIPLE_ERROR_CORRUPT`, `MANIPLE_ERROR_INCOMPATIBLE` for another version or other definitions,
+// `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_INVALID_STATE` on an authority.
+ManipleResult maniple_delta_apply(struct ManipleWorld *world, const void *delta, size_t bytes, uint32_t *applied);
+
+// Gives what a replica has received, for the authority's next `ManipleViewer`.
+ManipleResult maniple_delta_acknowledge(const struct ManipleWorld *world,
+                                        struct ManipleAcknowledgement *acknowledgement);
+
+// A request from nobody for the first selectable formation.
+ManipleResult maniple_formation_request_defaults(struct ManipleFormationRequest *request,
+                                                 size_t size,
+                                                 float units_per_metre);
+
+// Grants a request if it comes from the squad's owner and the host does not veto it. The optional `formation` gets the
+// one that is current then.
+//
+// Errors: `MANIPLE_ERROR_DENIED`, and those of `maniple_squad_select_formation` and
+// `maniple_squad_select_matching_formation`.
+ManipleResult maniple_squad_request_formation(struct ManipleWorld *world,
+                                              struct ManipleSquad squad,
+                                              const struct ManipleFormationRequest *request,
+                                              struct ManipleFormation *formation);
+
+// An active, upright squad at the origin, without a formation.
+ManipleResult maniple_squad_state_defaults(struct ManipleSquadState *state, size_t size, float units_per_metre);
+
+// Empty lists.
+ManipleResult maniple_squad_lists_defaults(struct ManipleSquadLists *lists, size_t size, float units_per_metre);
+
+// Reads what a host that replicates by itself sends of a squad, for `maniple_receive_squad`.
+ManipleResult maniple_squad_get_state(const struct ManipleWorld *world,
+                                      struct ManipleSquad squad,
+                                      struct ManipleSquadState *state,
+                                      size_t size);
+
+// Makes or updates a squad on a replica. `squad` is the authority's handle, and becomes the replica's too. `lists` is
+// optional. Units that were received for it earlier join it now.
+//
+// Every `maniple_receive_*` call raises the events of its change, may come in any order, and fails with
+// `MANIPLE_ERROR_INVALID_STATE` on an authority. Other errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_NOT_FOUND` if the
+// current formation is not listed, `MANIPLE_ERROR_STALE_HANDLE` if a newer squad has taken this one's index.
+ManipleResult maniple_receive_squad(struct ManipleWorld *world,
+                                    struct ManipleSquad squad,
+                                    const struct ManipleSquadState *state,
+                                    const struct ManipleSquadLists *lists);
+
+// Ends a squad on a replica, if it is there. Should it be received again, its units return to it.
+ManipleResult maniple_receive_squad_removal(struct ManipleWorld *world, struct ManipleSquad squad);
+
+// Gives a body on a replica its role, squad and seat. `size` is the sizeof `unit`, whose squad is the authority's
+// handle and whose role is the replica's. The role counts even with `MANIPLE_SEAT_NO_SQUAD`.
+//
+// The body joins when the squad has arrived, and takes the slot when that exists and its holder has left it.
+// Errors: `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_receive_unit(struct ManipleWorld *world,
+                                   struct ManipleBody body,
+                                   const struct ManipleUnitInfo *unit,
+                                   size_t size);
+
+// Replaces a formation's slots on a replica, in every squad that uses it. `direction` is `MANIPLE_DIRECTION_SHARED` or
+// `MANIPLE_DIRECTION_PER_SLOT`, as `maniple_formation_get` gave it. Errors: as `maniple_formation_create`.
+ManipleResult maniple_receive_formation_slots(struct ManipleWorld *world,
+                                              struct ManipleFormation formation,
+                                              ManipleDirection direction,
+                                              const struct ManipleSlot *slots,
+                                              size_t element_size,
+                                              size_t count);
+
+// Gives a body on a replica its team tags and hostile-to tags. Errors: `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_receive_agent(struct ManipleWorld *world,
+                                    struct ManipleBody body,
+                                    const ManipleTag *teams,
+                                    size_t team_count,
+                                    const ManipleTag *hostile_to,
+                                    size_t hostile_count);
+
+// Gives a replica a team's public or private bytes. Errors: `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_receive_team_info(struct ManipleWorld *world,
+                                        ManipleTag team,
+                                        ManipleVisibility visibility,
+                                        const void *bytes,
+                                        size_t count);
+
+// Gives a replica a team's count of a tag. Zero removes the stack. Errors: `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_receive_team_stack(struct ManipleWorld *world, ManipleTag team, ManipleTag tag, uint32_t count);
+
+// Gives a replica the options of the attitude rule.
+ManipleResult maniple_receive_attitude_rules(struct ManipleWorld *world, ManipleAttitudeRules rules);
 
 // Gives the bytes that `maniple_rollback_save` needs now. It is never more than the world's size.
 ManipleResult maniple_rollback_size(const struct ManipleWorld *world, size_t *bytes);
