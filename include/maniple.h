@@ -2651,7 +2651,7 @@ ManipleResult maniple_team_get_info(const struct ManipleWorld *world,
                                     size_t capacity,
                                     size_t *count);
 
-// Adds `change` to a team's count of a tag; taking more than there is leaves zero. The optional `count` gets the result.
+// Adds `change` to a team's count of a tag; taking more than there is leaves zero. The optional `count` gets the sum.
 //
 // A real change raises `MANIPLE_EVENT_TEAM_STACK_CHANGED`. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`,
 // `MANIPLE_ERROR_FULL`, and `MANIPLE_ERROR_INVALID_ARGUMENT` if the count would not fit in 32 bits.

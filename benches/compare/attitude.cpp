@@ -1,7 +1,7 @@
 // Attitude per pair: a plain scan of parent-expanded tag arrays, over maniple_attitudes_read.
 //
 //     cargo pack
-//     c++ -std=c++17 -O3 -Itarget/pack/include benches/compare/attitude.cpp target/pack/lib/libmaniple.a -o target/attitude
+//     c++ -std=c++17 -O3 -Itarget/pack/include benches/compare/attitude.cpp target/pack/lib/libmaniple.a
 //
 // It prints `attitude RATIO` for the first scene, and every scene's times on stderr.
 #include <maniple.h>
@@ -137,7 +137,8 @@ double compare(size_t factions, size_t batch) {
             for (size_t first = 0, call = 0; first < PAIRS; first += batch, call++) {
                 const Agent observer = scene.agents[observers[call]];
                 for (size_t at = first; at < first + batch; at++)
-                    expected[at] = targets[at] == observers[call] ? MANIPLE_ATTITUDE_FRIENDLY : scan(observer, scene.agents[targets[at]]);
+                    expected[at] = targets[at] == observers[call] ? MANIPLE_ATTITUDE_FRIENDLY
+                                                                  : scan(observer, scene.agents[targets[at]]);
             }
         }));
         ours = std::min(ours, nanoseconds_a_pair([&] {
@@ -148,7 +149,7 @@ double compare(size_t factions, size_t batch) {
         CHECK(got == expected);
     }
     const double hostile = 100.0 * std::count(got.begin(), got.end(), MANIPLE_ATTITUDE_HOSTILE) / PAIRS;
-    fprintf(stderr, "attitude: %4zu factions, batches of %4zu, %4.1f%% hostile: scan %5.2f ns, maniple %5.2f ns, ratio %.1f\n",
+    fprintf(stderr, "%4zu factions, batches of %4zu, %4.1f%% hostile: scan %5.2f ns, maniple %5.2f ns, ratio %.1f\n",
             factions, batch, hostile, peer, ours, peer / ours);
     return peer / ours;
 }

@@ -134,14 +134,19 @@ pub unsafe extern "C" fn maniple_attitudes_read(
             let targets = targets.rows::<ManipleBody>(count, "targets")?.iter().map(Body::from);
             let (attitudes, stale) = (attitudes.rows(count, "attitudes")?, Out::optional(stale, "stale")?);
             let mut gone = 0usize;
-            for (row, attitude) in world.attitudes(observer.into(), targets)?.enumerate() {
-                let attitude = attitude.unwrap_or_else(|| {
-                    core::hint::cold_path();
-                    gone += 1;
-                    Attitude::Neutral
-                });
-                attitudes.set(row, attitude as ManipleAttitude);
-            }
+            world.attitudes(observer.into(), targets)?.fold(
+                0,
+                #[inline(always)]
+                |row, attitude| {
+                    let attitude = attitude.unwrap_or_else(|| {
+                        core::hint::cold_path();
+                        gone += 1;
+                        Attitude::Neutral
+                    });
+                    attitudes.set(row, attitude as ManipleAttitude);
+                    row + 1
+                },
+            );
             stale.put(Ok(gone))
         })
     }

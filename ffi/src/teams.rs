@@ -181,7 +181,7 @@ pub unsafe extern "C" fn maniple_team_get_info(
     }
 }
 
-/// Adds `change` to a team's count of a tag; taking more than there is leaves zero. The optional `count` gets the result.
+/// Adds `change` to a team's count of a tag; taking more than there is leaves zero. The optional `count` gets the sum.
 ///
 /// A real change raises `MANIPLE_EVENT_TEAM_STACK_CHANGED`. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`,
 /// `MANIPLE_ERROR_FULL`, and `MANIPLE_ERROR_INVALID_ARGUMENT` if the count would not fit in 32 bits.

@@ -73,11 +73,12 @@ static void batches_read_interleaved_rows_and_pass_over_the_dead(void) {
     } rows[] = {{guard, agent(guards, 0), 9}, {guard, agent(0, 0), 9}, {guard, agent(raiders, 0), 9}, {guard, {0}, 9}};
     ManipleColumn observers = {&rows->observer, sizeof *rows}, targets = {&rows->target, sizeof *rows};
     ManipleColumn cached = {&rows->attitude, sizeof *rows};
+    ManipleColumnOut out = {&rows->attitude, sizeof *rows};
     ManipleAttitudeChange changes[4];
     size_t count;
     CHECK(maniple_attitudes_refresh(world, observers, targets, cached, 4, changes, 4, &count) ==
           MANIPLE_ERROR_INVALID_ARGUMENT);
-    CHECK_OK(maniple_attitudes_read(world, guard, targets, (ManipleColumnOut){&rows->attitude, sizeof *rows}, 4, &count));
+    CHECK_OK(maniple_attitudes_read(world, guard, targets, out, 4, &count));
     CHECK(rows[0].attitude == MANIPLE_ATTITUDE_FRIENDLY && rows[1].attitude == MANIPLE_ATTITUDE_NEUTRAL);
     CHECK(rows[2].attitude == MANIPLE_ATTITUDE_HOSTILE && rows[3].attitude == MANIPLE_ATTITUDE_NEUTRAL && count == 1);
     for (uint32_t wanted = 0; wanted < 8; wanted++) {
@@ -148,7 +149,8 @@ int main(void) {
     static char memory[1 << 16];
     ManipleCapacities room = {.struct_size = sizeof room, .bodies = 8, .agents = 8, .tags = 32, .tag_name_bytes = 512,
                               .tag_sets = 16, .queries = 16, .teams = 1, .team_info_bytes = 8, .team_stacks = 1};
-    ManipleWorldDesc desc = {.struct_size = sizeof desc, .space = maniple_space(MANIPLE_SPACE_UNREAL), .capacities = &room};
+    ManipleWorldDesc desc = {
+        .struct_size = sizeof desc, .space = maniple_space(MANIPLE_SPACE_UNREAL), .capacities = &room};
     CHECK_OK(maniple_world_init(memory, sizeof memory, &desc, &world, NULL));
     names_ignore_case_and_bring_their_parents();
     each_group_kind_means_the_same_as_its_text();

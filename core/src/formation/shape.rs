@@ -84,7 +84,7 @@ pub struct Shape {
     pub files: u32,
     /// The most ranks in a line, column, box, hollow square, ring or fan.
     pub ranks: u32,
-    /// The distance between ranks as a multiple of `spacing`, from 1 (the default) to 10. Only shapes with ranks use it.
+    /// The distance between ranks as a multiple of `spacing`, from 1 (the default) to 10.
     pub rank_gap: f32,
     /// In radians, from 0.1 to π: between the arms of a wedge or vee (90°), or across a fan (120°). An echelon is one
     /// arm of a wedge.

@@ -33,8 +33,28 @@ pub(super) struct Profile {
     unused: u32,
 }
 
+/// Finds profiles by body index.
+#[derive(Clone, Copy)]
+pub(super) struct Lookup<'s> {
+    of_body: &'s [u32],
+    profiles: &'s [Profile],
+}
+
+impl<'s> Lookup<'s> {
+    #[inline(always)]
+    pub fn of(self, body: u32) -> &'s Profile {
+        const NONE: &Profile = &bytemuck::zeroed();
+        let Some(profile) = self.of_body.get(body as usize).and_then(|&index| self.profiles.get(index as usize)) else {
+            core::hint::cold_path();
+            return NONE;
+        };
+        profile
+    }
+}
+
 pub(crate) struct Agents<'a> {
-    /// By body index: the profile's index. Profile 0 is the empty one, so that a batch need not branch on who is an agent.
+    /// By body index: the profile's index. Profile 0 is the empty one, so that a batch need not
+    /// branch on who is an agent.
     of_body: List<'a, u32>,
     profiles: Table<'a, Profile>,
     by_sets: Index<'a>,
@@ -63,19 +83,9 @@ impl<'a> Agents<'a> {
         }
     }
 
-    /// Looks up a body's profile by its index. It borrows plain slices, so that a batch keeps them in registers.
     #[inline(always)]
-    pub(super) fn lookup<'s>(&'s self) -> impl Fn(u32) -> &'s Profile + Copy {
-        const NONE: &Profile = &bytemuck::zeroed();
-        let (of_body, profiles) = (&*self.of_body, self.profiles.items());
-        #[inline(always)]
-        move |body| {
-            let Some(profile) = of_body.get(body as usize).and_then(|&index| profiles.get(index as usize)) else {
-                core::hint::cold_path();
-                return NONE;
-            };
-            profile
-        }
+    pub(super) fn lookup(&self) -> Lookup<'_> {
+        Lookup { of_body: &self.of_body, profiles: self.profiles.items() }
     }
 
     pub(super) fn profiles(&self) -> impl Iterator<Item = &Profile> {
@@ -88,7 +98,7 @@ impl<'a> Agents<'a> {
     }
 
     pub fn get(&self, body: u32) -> Agent {
-        self.lookup()(body).agent
+        self.lookup().of(body).agent
     }
 
     /// Every agent with its body's index, in ascending order.
@@ -110,7 +120,7 @@ impl<'a> Agents<'a> {
 
     /// Gives a body these sets, and returns those it had. The caller keeps its own references.
     pub fn replace(&mut self, tags: &mut Tags<'_>, body: u32, agent: Agent) -> Result<Agent> {
-        let Profile { agent: old, holders, .. } = *self.lookup()(body);
+        let Profile { agent: old, holders, .. } = *self.lookup().of(body);
         if old == agent {
             return Ok(old);
         } else if holders == 0 && self.live >= self.capacity {

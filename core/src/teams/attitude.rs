@@ -1,7 +1,5 @@
 //! Attitude: computed on demand from the tags of two bodies.
 
-use core::hint::{cold_path, select_unpredictable};
-
 use super::agents::Profile;
 use super::signature::Ties;
 use super::{Agent, Teams};
@@ -90,7 +88,7 @@ impl AttitudeRules {
         Self { one_way_hostility: bits & 1 != 0, shared_team_wins: bits & 2 != 0 }
     }
 
-    fn decide(self, ties: Ties) -> (Attitude, AttitudeReason) {
+    pub(super) fn decide(self, ties: Ties) -> (Attitude, AttitudeReason) {
         let may_be_hostile = !(self.shared_team_wins && ties.shared_team);
         if may_be_hostile && ties.observer_hostile {
             (Attitude::Hostile, AttitudeReason::ObserverHostile)
@@ -118,7 +116,7 @@ fn shared_team(tags: &Tags<'_>, observer: Agent, target: Agent) -> Option<Tag> {
 /// The certain ties, and those of the possible ones that the tags bear out.
 #[cold]
 #[inline(never)]
-fn ties(tags: &Tags<'_>, observer: &Profile, target: &Profile) -> Ties {
+pub(super) fn ties(tags: &Tags<'_>, observer: &Profile, target: &Profile) -> Ties {
     let (certain, possible) = observer.signature.ties(&target.signature);
     let (own, other) = (observer.agent, target.agent);
     Ties {
@@ -131,33 +129,8 @@ fn ties(tags: &Tags<'_>, observer: &Profile, target: &Profile) -> Ties {
 
 /// Bodies are given by index here, and must be live.
 impl Teams<'_> {
-    /// The observer's attitude as a function of the target.
-    #[inline(always)]
-    pub fn observe(&self, tags: &Tags<'_>, observer: u32) -> impl Fn(u32) -> Attitude {
-        let (rules, profile_of) = (self.rules(), self.agents.lookup());
-        let own = profile_of(observer);
-        let (stance, needs_tags) = (own.signature.stance(rules.one_way_hostility), own.signature.shares_bits());
-        let both = rules.decide(Ties { observer_hostile: true, target_hostile: true, shared_team: true }).0;
-        #[inline(always)]
-        move |target| {
-            let other = profile_of(target);
-            if target == observer {
-                cold_path();
-                Attitude::Friendly
-            } else if needs_tags && own.signature.is_unsure(&other.signature) {
-                rules.decide(ties(tags, own, other)).0
-            } else {
-                // Which way these go is close to random, so a branch would often be mispredicted.
-                let (hostile, shared_team) = stance.toward(&other.signature);
-                let if_hostile = select_unpredictable(shared_team, both, Attitude::Hostile);
-                let otherwise = select_unpredictable(shared_team, Attitude::Friendly, Attitude::Neutral);
-                select_unpredictable(hostile, if_hostile, otherwise)
-            }
-        }
-    }
-
     pub fn explain(&self, tags: &Tags<'_>, observer: u32, target: u32) -> AttitudeExplanation {
-        let profile_of = self.agents.lookup();
+        let profile_of = |body| self.agents.lookup().of(body);
         let (own, other) = (profile_of(observer).agent, profile_of(target).agent);
         let (attitude, reason) = if observer == target {
             (Attitude::Friendly, AttitudeReason::Oneself)

@@ -3,11 +3,13 @@
 mod agents;
 mod attitude;
 mod changes;
+mod observer;
 mod records;
 mod signature;
 
 pub(crate) use agents::{Agent, Agents};
 pub use attitude::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility};
+pub(crate) use observer::{Attitudes, Observer};
 pub(crate) use records::Records;
 pub use records::Visibility;
 

@@ -4,7 +4,9 @@ use super::World;
 use crate::error::{Error, Result};
 use crate::handle::Body;
 use crate::tags::Tag;
-use crate::teams::{Agent, Attitude, AttitudeExplanation, AttitudeRules, OneWayHostility, Visibility};
+use crate::teams::{
+    Agent, Attitude, AttitudeExplanation, AttitudeRules, Attitudes, Observer, OneWayHostility, Visibility,
+};
 
 /// One of an agent's two sets of tags.
 #[derive(Clone, Copy)]
@@ -95,37 +97,22 @@ impl World<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn check_pair(&self, observer: Body, target: Body) -> Result {
-        self.state.bodies.get(observer, "observer").and(self.state.bodies.get(target, "target")).map(|_| ())
+    #[inline(always)]
+    fn observer(&self, body: Body) -> Result<Observer<'_>> {
+        Observer::new(&self.state.teams, &self.state.tags, &self.state.bodies, body)
     }
 
     /// How `observer` regards `target` now.
     #[inline]
     pub fn attitude(&self, observer: Body, target: Body) -> Result<Attitude> {
-        self.check_pair(observer, target)?;
-        Ok(self.state.teams.observe(&self.state.tags, observer.index())(target.index()))
+        self.observer(observer)?.attitude(target).ok_or(Error::stale("target"))
     }
 
     /// The attitude, with the part of the rule and the tag that decided it.
     pub fn explain_attitude(&self, observer: Body, target: Body) -> Result<AttitudeExplanation> {
-        self.check_pair(observer, target)?;
-        Ok(self.state.teams.explain(&self.state.tags, observer.index(), target.index()))
-    }
-
-    /// The observer's attitude to a body, or `None` for one that is gone.
-    #[inline(always)]
-    fn observe(&self, observer: Body) -> Result<impl Fn(Body) -> Option<Attitude>> {
         self.state.bodies.get(observer, "observer")?;
-        let generations = self.state.bodies.records.generations();
-        let attitude = self.state.teams.observe(&self.state.tags, observer.index());
-        Ok(
-            #[inline(always)]
-            move |Body(key)| {
-                let is_live = key.generation & 1 == 1 && generations.get(key.index as usize) == Some(&key.generation);
-                if is_live { Some(attitude(key.index)) } else { None }
-            },
-        )
+        self.state.bodies.get(target, "target")?;
+        Ok(self.state.teams.explain(&self.state.tags, observer.index(), target.index()))
     }
 
     /// How `observer` regards each target, in order. A target that is gone gives `None`.
@@ -135,7 +122,7 @@ impl World<'_> {
         observer: Body,
         targets: impl IntoIterator<Item = Body>,
     ) -> Result<impl Iterator<Item = Option<Attitude>>> {
-        Ok(targets.into_iter().map(self.observe(observer)?))
+        Ok(Attitudes(self.observer(observer)?, targets.into_iter()))
     }
 
     /// The targets toward which `observer` has one of the `wanted` attitudes, in order. Those that are gone drop out.
@@ -146,9 +133,11 @@ impl World<'_> {
         wanted: &[Attitude],
         targets: impl IntoIterator<Item = Body>,
     ) -> Result<impl Iterator<Item = Body>> {
-        let attitude = self.observe(observer)?;
+        let observer = self.observer(observer)?;
         let wanted = wanted.iter().fold(0u8, |bits, &attitude| bits | 1 << attitude as u8);
-        Ok(targets.into_iter().filter(move |&target| attitude(target).is_some_and(|it| wanted >> it as u8 & 1 == 1)))
+        Ok(targets
+            .into_iter()
+            .filter(move |&target| observer.attitude(target).is_some_and(|it| wanted >> it as u8 & 1 == 1)))
     }
 
     /// Checks the rows of a perception cache: observer, target and cached attitude. It yields the position and present

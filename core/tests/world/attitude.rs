@@ -51,7 +51,8 @@ fn assert_agrees(world: &World, agents: &[(Body, Model)], seen: &mut [u32; 3]) {
     let mut one_way = BTreeSet::new();
     let first_like = |model: &Model| agents.iter().filter(|it| it.1 == *model).map(|it| it.0).min().unwrap();
     for (observer, own) in agents {
-        let batch = world.attitudes(*observer, agents.iter().map(|it| it.0)).unwrap();
+        let mut batch = Vec::new();
+        world.attitudes(*observer, agents.iter().map(|it| it.0)).unwrap().for_each(|attitude| batch.push(attitude));
         for ((target, other), batched) in agents.iter().zip(batch) {
             let expected = if observer == target { Attitude::Friendly } else { own.attitude(other, rules) };
             let why = world.explain_attitude(*observer, *target).unwrap();
