@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -16,7 +17,7 @@
 
 namespace {
 
-constexpr size_t AGENTS = 10000, PAIRS = 1 << 18, ROUNDS = 25, DICTIONARY = 15000;
+constexpr size_t AGENTS = 10000, PAIRS = 1 << 18, SLICE = 1 << 13, ROUNDS = 25, DICTIONARY = 15000;
 
 // The peer keeps its tags inline, with no pointer to follow and no handle to check.
 struct Tags {
@@ -116,13 +117,24 @@ struct Scene {
     }
 };
 
-template <class Work> double nanoseconds_a_pair(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() / PAIRS;
-}
+// Times one slice of the pairs at a time, and keeps each slice's best. Slices are short, so that on a busy machine the
+// slower side is not also the one that is interrupted more.
+struct Timer {
+    std::vector<double> best = std::vector<double>(PAIRS / SLICE, 1e18);
 
-// Each batch has a random observer and random targets. The two sides take turns, and each one's best round counts.
+    template <class Work> void round(size_t batch, Work work) {
+        for (size_t slice = 0; slice < best.size(); slice++) {
+            const auto start = std::chrono::steady_clock::now();
+            for (size_t first = slice * SLICE; first < (slice + 1) * SLICE; first += batch) work(first);
+            const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
+            best[slice] = std::min(best[slice], taken.count());
+        }
+    }
+
+    double nanoseconds_a_pair() const { return std::accumulate(best.begin(), best.end(), 0.0) / PAIRS; }
+};
+
+// Each batch has a random observer and random targets. The two sides take turns.
 double compare(size_t factions, size_t batch) {
     Scene scene(factions);
     std::vector<uint32_t> observers(PAIRS / batch), targets(PAIRS);
@@ -131,23 +143,22 @@ double compare(size_t factions, size_t batch) {
     for (size_t at = 0; at < PAIRS; at++) handles[at] = scene.bodies[targets[at] = scene.random() % AGENTS];
 
     std::vector<ManipleAttitude> expected(PAIRS), got(PAIRS);
-    double peer = 1e9, ours = 1e9;
+    Timer scans, batches;
     for (size_t round = 0; round < ROUNDS; round++) {
-        peer = std::min(peer, nanoseconds_a_pair([&] {
-            for (size_t first = 0, call = 0; first < PAIRS; first += batch, call++) {
-                const Agent observer = scene.agents[observers[call]];
-                for (size_t at = first; at < first + batch; at++)
-                    expected[at] = targets[at] == observers[call] ? MANIPLE_ATTITUDE_FRIENDLY
-                                                                  : scan(observer, scene.agents[targets[at]]);
-            }
-        }));
-        ours = std::min(ours, nanoseconds_a_pair([&] {
-            for (size_t first = 0, call = 0; first < PAIRS; first += batch, call++)
-                CHECK_OK(maniple_attitudes_read(scene.world, scene.bodies[observers[call]], {&handles[first], 0},
-                                                {&got[first], 0}, batch, nullptr));
-        }));
+        scans.round(batch, [&](size_t first) {
+            const uint32_t self = observers[first / batch];
+            const Agent observer = scene.agents[self];
+            for (size_t at = first; at < first + batch; at++)
+                expected[at] =
+                    targets[at] == self ? MANIPLE_ATTITUDE_FRIENDLY : scan(observer, scene.agents[targets[at]]);
+        });
+        batches.round(batch, [&](size_t first) {
+            CHECK_OK(maniple_attitudes_read(scene.world, scene.bodies[observers[first / batch]], {&handles[first], 0},
+                                            {&got[first], 0}, batch, nullptr));
+        });
         CHECK(got == expected);
     }
+    const double peer = scans.nanoseconds_a_pair(), ours = batches.nanoseconds_a_pair();
     const double hostile = 100.0 * std::count(got.begin(), got.end(), MANIPLE_ATTITUDE_HOSTILE) / PAIRS;
     fprintf(stderr, "%4zu factions, batches of %4zu, %4.1f%% hostile: scan %5.2f ns, maniple %5.2f ns, ratio %.1f\n",
             factions, batch, hostile, peer, ours, peer / ours);
