@@ -280,6 +280,12 @@ typedef struct ManipleCapacities {
     uint32_t units;
     // Squads.
     uint32_t squads;
+    // Bodies and squads that follow a leader, or wait to.
+    uint32_t followers;
+    // Bodies that lead. One counts from its first follower, trail or group setting until it is destroyed.
+    uint32_t leaders;
+    // The ids that leaders are found by, up to three for a body. Zero leaves out their memory for each body.
+    uint32_t body_ids;
     // The most members in one group, and the most slots in one formation. At most 4,096.
     uint32_t group_size;
     // Formation definitions, with one for each squad that has a private layout.
@@ -407,6 +413,78 @@ typedef struct ManipleEvent {
     // The host value of `body`, or of `squad` when there is no body.
     uint64_t host_value;
 } ManipleEvent;
+
+// A `MANIPLE_ID_*` value: one of the three numbers that a host can give a body, for followers to find it by.
+typedef uint32_t ManipleIdKind;
+
+// A `MANIPLE_PATTERN_*` value: how followers are laid out. Slot n counts from 1, and its rank is n / 2, rounded up.
+typedef uint32_t ManiplePattern;
+
+// A request to follow. In every field, zero means the default.
+typedef struct ManipleFollowDesc {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // What `leader_id` is.
+    ManipleIdKind id_kind;
+    // Whom to follow. Leave it null to give `leader_id` instead.
+    struct ManipleBody leader;
+    // The leader is the nearest other body with this id, once there is one.
+    uint64_t leader_id;
+    // The pattern, unless `pattern_name` is given.
+    ManiplePattern pattern;
+    // The slot to claim, up to 4,096. By default it takes the lowest free one, and moves up when there is a gap.
+    uint32_t slot;
+    // The pattern's spacing along the trail.
+    float back;
+    // Its spacing across the trail.
+    float side;
+    // The follower cruises at this speed or the leader's, whichever is higher. 2 m/s by default.
+    float speed;
+    // Farther than this from its slot, it runs until it is back. By default 2 * hypot(back, side), at least 2 m.
+    float catch_up_distance;
+    // The speed of that run, which caps every other. By default 2.5 * cruise. The body's top speed caps it in turn.
+    float catch_up_speed;
+    // Farther than this from its slot, it is left behind. By default 10 * the catch-up distance, at least 100 m.
+    float left_behind_distance;
+    // How many seconds the request waits for its leader. 30 by default.
+    float retry_seconds;
+    // Boolean: it keeps its side of the road when the leader turns back, instead of its side of the leader.
+    uint32_t keep_side;
+    // Boolean: the request also waits until `maniple_leader_set_trail` has been called for the leader.
+    uint32_t wait_for_path;
+    // Zero.
+    uint32_t reserved;
+    // Optional: the pattern's name, alias or number as a script wrote it. Case and outer spaces are ignored. An empty
+    // or unknown name means behind, and raises `MANIPLE_EVENT_UNKNOWN_PATTERN`.
+    const char *pattern_name;
+    // Optional: the name of the id's kind, in place of `id_kind`. It is ignored when `leader` is given.
+    const char *id_kind_name;
+} ManipleFollowDesc;
+
+// What follows a leader. Set exactly one field, and leave the other null.
+typedef struct ManipleFollower {
+    // A body that is in no squad.
+    struct ManipleBody body;
+    // A squad's pivot.
+    struct ManipleSquad squad;
+} ManipleFollower;
+
+// A `MANIPLE_FOLLOW_*` value: how far a follower's request has come.
+typedef uint32_t ManipleFollowStatus;
+
+// A follower's present state.
+typedef struct ManipleFollowerInfo {
+    // Its leader; null while the request has found none.
+    struct ManipleBody leader;
+    // With `MANIPLE_FOLLOW_NONE`, the other fields are zero.
+    ManipleFollowStatus status;
+    // Its pattern.
+    ManiplePattern pattern;
+    // Its slot number; zero while it waits for an automatic one.
+    uint32_t slot;
+    // Boolean: it is running to get back to its slot.
+    uint32_t catching_up;
+} ManipleFollowerInfo;
 
 // A `MANIPLE_DIRECTION_*` value: which way a formation's slots face.
 typedef uint32_t ManipleDirection;
@@ -1325,6 +1403,27 @@ typedef struct ManipleWorldSettings {
 // `squad` gave up waiting for `body`.
 #define MANIPLE_EVENT_STRAGGLER 17
 
+// `body` or `squad` now follows `other`, in the slot numbered `value`.
+#define MANIPLE_EVENT_LEADER_BOUND 20
+
+// The request of `body` or `squad` ran out of time. `other` is the leader, if it waited for that one's path.
+#define MANIPLE_EVENT_REQUEST_TIMED_OUT 21
+
+// `other`, the leader of `body` or `squad`, was destroyed.
+#define MANIPLE_EVENT_LEADER_LOST 22
+
+// The request of `body` or `squad` could not be bound to `other`. `value` is the error's code.
+#define MANIPLE_EVENT_REQUEST_FAILED 23
+
+// The request of `body` or `squad` named no known pattern, so it is taken as behind.
+#define MANIPLE_EVENT_UNKNOWN_PATTERN 24
+
+// `body`, a leader, jumped, and its trail has begun again.
+#define MANIPLE_EVENT_LEADER_TELEPORTED 25
+
+// `body` or `squad` is hopelessly far behind `other`, and now heads straight for its slot.
+#define MANIPLE_EVENT_LEFT_BEHIND 26
+
 // The team tags of `body` changed.
 #define MANIPLE_EVENT_TEAM_TAGS_CHANGED 40
 
@@ -1339,6 +1438,45 @@ typedef struct ManipleWorldSettings {
 
 // A team's count of a tag changed. The low 16 bits of `value` are the team's tag, and the high 16 the counted tag.
 #define MANIPLE_EVENT_TEAM_STACK_CHANGED 44
+
+// A column on the trail, `back` apart. Named "behind", "follow" or "column".
+#define MANIPLE_PATTERN_BEHIND 0
+
+// A column `side` to the left. Named "flank_left" or "left".
+#define MANIPLE_PATTERN_FLANK_LEFT 1
+
+// A column `side` to the right. Named "flank_right" or "right".
+#define MANIPLE_PATTERN_FLANK_RIGHT 2
+
+// Each rank is `back` farther behind and `side` farther out; odd slots are on the left. Named "inverse_v", "wedge" or "v".
+#define MANIPLE_PATTERN_INVERSE_V 3
+
+// A column whose slots are half of `side` to the left and right in turn. Named "staggered_column" or "staggered".
+#define MANIPLE_PATTERN_STAGGERED_COLUMN 4
+
+// Each slot is `back` farther behind and `side` farther left. Named "echelon_left".
+#define MANIPLE_PATTERN_ECHELON_LEFT 5
+
+// Each slot is `back` farther behind and `side` farther right. Named "echelon_right".
+#define MANIPLE_PATTERN_ECHELON_RIGHT 6
+
+// The id of what was spawned, which many bodies may share. Named "spawn_id", or by an empty string.
+#define MANIPLE_ID_SPAWN 0
+
+// The id of the live entity. Named "runtime_id", "id" or "entity_id".
+#define MANIPLE_ID_RUNTIME 1
+
+// The id of the place where it spawns. Named "location_id", "spawn_location_id" or "location".
+#define MANIPLE_ID_LOCATION 2
+
+// It neither follows nor waits to.
+#define MANIPLE_FOLLOW_NONE 0
+
+// Its request waits for the leader, or for the leader's path.
+#define MANIPLE_FOLLOW_QUEUED 1
+
+// It follows.
+#define MANIPLE_FOLLOW_BOUND 2
 
 // Shared for a list of slots, and a shape's own choice for a shape.
 #define MANIPLE_DIRECTION_AUTOMATIC 0
@@ -1862,6 +2000,68 @@ ManipleResult maniple_events_drain(struct ManipleWorld *world,
                                    size_t element_size,
                                    size_t capacity,
                                    size_t *count);
+
+// A request without a leader, in the pattern behind, with no spacing.
+ManipleResult maniple_follow_desc_defaults(struct ManipleFollowDesc *desc, size_t size, float units_per_metre);
+
+// Makes a body, or a squad's pivot, follow a leader. This replaces its earlier request.
+//
+// A leader given as a body is bound at once, unless the request waits for its path. Otherwise the request is queued,
+// and a later step binds it or raises an event that says why not.
+//
+// Errors: `MANIPLE_ERROR_CONFLICT` if the slot is claimed already, `MANIPLE_ERROR_CYCLE`, `MANIPLE_ERROR_FULL`,
+// `MANIPLE_ERROR_INVALID_STATE` for a body that is in a squad, `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_follower_start(struct ManipleWorld *world,
+                                     struct ManipleFollower follower,
+                                     const struct ManipleFollowDesc *desc);
+
+// Ends a follower's request or frees its slot. One that has neither is left alone. Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_follower_stop(struct ManipleWorld *world,
+                                    struct ManipleFollower follower);
+
+// Reads a follower's present state.
+ManipleResult maniple_follower_get_info(const struct ManipleWorld *world,
+                                        struct ManipleFollower follower,
+                                        struct ManipleFollowerInfo *info,
+                                        size_t size);
+
+// Lists the bodies that are bound to a leader, in order of their handles' indices.
+ManipleResult maniple_leader_get_followers(const struct ManipleWorld *world,
+                                           struct ManipleBody leader,
+                                           struct ManipleBody *followers,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Starts a leader's trail afresh, as if it had come to where it is along the `count` points of `path`, oldest first.
+//
+// With no points the trail extends back from its facing. Either way, requests that wait for its path bind.
+//
+// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED` past 65,536 points, `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_leader_set_trail(struct ManipleWorld *world,
+                                       struct ManipleBody leader,
+                                       struct ManipleVectors path,
+                                       size_t count);
+
+// Gives a body one of the three ids that requests can name it by. Zero takes it away. Errors: `MANIPLE_ERROR_FULL`.
+ManipleResult maniple_body_set_id(struct ManipleWorld *world, struct ManipleBody body, ManipleIdKind kind, uint64_t id);
+
+// Reads one of a body's ids; zero for none.
+ManipleResult maniple_body_get_id(const struct ManipleWorld *world,
+                                  struct ManipleBody body,
+                                  ManipleIdKind kind,
+                                  uint64_t *id);
+
+// Says, as a boolean, whether the zone is loading. While it is, requests bind but their retry windows do not run.
+ManipleResult maniple_world_set_loading(struct ManipleWorld *world, uint32_t loading);
+
+// Writes how far slot number `slot` is behind the leader and to its right, in the unit of `back` and `side`.
+//
+ManipleResult maniple_pattern_offset(ManiplePattern pattern,
+                                     uint32_t slot,
+                                     float back,
+                                     float side,
+                                     float offset[2],
+                                     struct ManipleError *error);
 
 // A formation that every squad may select. Its id is left to set.
 ManipleResult maniple_formation_desc_defaults(struct ManipleFormationDesc *desc, size_t size, float units_per_metre);

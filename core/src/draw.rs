@@ -9,6 +9,7 @@ use crate::intent::MemberFlags;
 use crate::math::{Point, Vec3};
 use crate::memory::SliceExt;
 use crate::state::State;
+use crate::trail::Trail;
 
 /// The length of a facing line, in metres.
 const FACING_LENGTH: f32 = 0.5;
@@ -127,6 +128,19 @@ impl Canvas<'_> {
         }
     }
 
+    fn trails(&mut self) {
+        let state = self.state;
+        for (key, train) in state.trains.table.iter().filter(|(_, train)| train.trail.count > 0) {
+            let group = state.followers.groups.at(key.index as usize);
+            (self.squad, self.body) = (Squad::NULL, Body(group.leader));
+            let mut from = group.origin;
+            for point in Trail::new(&train.trail, state.trains.vertices.get(key.index), group.origin).in_use() {
+                self.line(DebugLayer::Trails, from, group.origin + point);
+                from = group.origin + point;
+            }
+        }
+    }
+
     fn members(&mut self, kind: GroupKind) {
         let (state, roster) = (self.state, self.state.roster(kind));
         for (index, group) in (0..).zip(roster.groups.iter()) {
@@ -150,6 +164,7 @@ impl Canvas<'_> {
 pub(crate) fn draw(state: &State<'_>, draw: &mut dyn FnMut(&DebugShape<'_>)) {
     let mut canvas = Canvas { state, draw, body: Body::NULL, squad: Squad::NULL };
     canvas.squads();
+    canvas.trails();
     canvas.members(GroupKind::Squad);
     canvas.members(GroupKind::Train);
 }

@@ -49,6 +49,21 @@ event_kinds! {
     /// `squad` gave up waiting for `body`.
     Straggler = 17,
 
+    /// `body` or `squad` now follows `other`, in the slot numbered `value`.
+    LeaderBound = 20,
+    /// The request of `body` or `squad` ran out of time. `other` is the leader, if it waited for that one's path.
+    RequestTimedOut = 21,
+    /// `other`, the leader of `body` or `squad`, was destroyed.
+    LeaderLost = 22,
+    /// The request of `body` or `squad` could not be bound to `other`. `value` is the error's code.
+    RequestFailed = 23,
+    /// The request of `body` or `squad` named no known pattern, so it is taken as behind.
+    UnknownPattern = 24,
+    /// `body`, a leader, jumped, and its trail has begun again.
+    LeaderTeleported = 25,
+    /// `body` or `squad` is hopelessly far behind `other`, and now heads straight for its slot.
+    LeftBehind = 26,
+
     /// The team tags of `body` changed.
     TeamTagsChanged = 40,
     /// The hostile-to tags of `body` changed.

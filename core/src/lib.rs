@@ -13,9 +13,11 @@ mod body;
 mod draw;
 mod error;
 mod events;
+mod follow;
 mod formation;
 mod handle;
 mod intent;
+mod leaders;
 mod march;
 mod math;
 mod memory;
@@ -29,6 +31,7 @@ mod steering;
 mod step;
 mod tags;
 mod teams;
+mod trail;
 mod wire;
 mod world;
 
@@ -38,6 +41,7 @@ pub use assignment::{
 pub use draw::{DebugKind, DebugLayer, DebugShape};
 pub use error::{Error, ErrorKind, Result};
 pub use events::{Event, EventKind};
+pub use follow::{FollowDesc, Follower, IdKind, Leader, Pattern};
 pub use formation::{
     FormationDesc, Placement, SIDE_NAMES, Shape, ShapeKind, ShapeSlot, Slot, SlotStatus, SlotView, Slots, place_slots,
 };
@@ -59,8 +63,8 @@ pub use step::{Job, Jobs, Step};
 pub use tags::{QueryNode, Tag};
 pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility, Visibility};
 pub use world::{
-    BodySettings, BodyUpdate, FormationRequest, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery, SquadDesc,
-    SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,
+    BodySettings, BodyUpdate, Following, FormationRequest, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery,
+    SquadDesc, SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,
 };
 
 /// The pages of the manual whose Rust samples run as tests.

@@ -1,6 +1,7 @@
 //! A step: begin on one thread, run the jobs on any, finish on one.
 
 use crate::error::{Error, Result, require};
+use crate::follow::TrainsPart;
 use crate::math::min;
 use crate::squad::{SquadsPart, TURN_DUE};
 use crate::state::State;
@@ -39,6 +40,7 @@ impl From<f32> for Step<'_> {
 pub struct Jobs<'w> {
     frame: Frame<'w>,
     squads: SquadsPart<'w>,
+    trains: TrainsPart<'w>,
     workspaces: Workspaces<'w>,
     /// One for each job that is left.
     raised: &'w mut [u8],
@@ -49,6 +51,7 @@ pub struct Jobs<'w> {
 pub struct Job<'w> {
     frame: Frame<'w>,
     squads: SquadsPart<'w>,
+    trains: TrainsPart<'w>,
     workspace: Workspace<'w>,
     raised: &'w mut u8,
 }
@@ -62,6 +65,7 @@ impl<'w> Iterator for Jobs<'w> {
             raised: self.raised.split_off_first_mut()?,
             frame: self.frame,
             squads: self.squads.split_share(parts),
+            trains: self.trains.split_share(parts),
             workspace: self.workspaces.split_front(),
         })
     }
@@ -83,7 +87,8 @@ impl<'w> Job<'w> {
 
     /// Steers this job's groups.
     pub fn run(mut self) {
-        *self.raised = self.squads.run(&self.frame, &mut self.workspace).into();
+        let (frame, work) = (&self.frame, &mut self.workspace);
+        *self.raised = (self.squads.run(frame, work) | self.trains.run(frame, work)).into();
     }
 }
 
@@ -98,6 +103,7 @@ impl State<'_> {
         self.stepping = (seconds >= SHORTEST_STEP).then_some(seconds);
         let runs = self.stepping.is_some() && !self.replica;
         if runs {
+            self.begin_following(seconds);
             self.assign();
         }
         Ok(Jobs {
@@ -113,6 +119,7 @@ impl State<'_> {
                 callback: step.callback,
             },
             squads: self.squads.part(&mut self.units, &mut self.marches, &self.formations, &self.roles),
+            trains: self.trains.part(&mut self.followers),
             workspaces: self.workspaces.part(),
             raised: self.raised.get_mut(..if runs { step.jobs.max(1) as usize } else { 0 }).unwrap_or_default(),
         })
@@ -122,6 +129,7 @@ impl State<'_> {
         let Some(seconds) = self.stepping.take() else { return };
         if self.raised.iter_mut().fold(0, |any, raised| any | core::mem::take(raised)) != 0 {
             self.finish_squads();
+            self.finish_trains();
         }
         self.ask_navigation(seconds);
         self.clock.tick = self.clock.tick.wrapping_add(1);

@@ -19,6 +19,12 @@ pub struct ManipleCapacities {
     pub units: u32,
     /// Squads.
     pub squads: u32,
+    /// Bodies and squads that follow a leader, or wait to.
+    pub followers: u32,
+    /// Bodies that lead. One counts from its first follower, trail or group setting until it is destroyed.
+    pub leaders: u32,
+    /// The ids that leaders are found by, up to three for a body. Zero leaves out their memory for each body.
+    pub body_ids: u32,
     /// The most members in one group, and the most slots in one formation. At most 4,096.
     pub group_size: u32,
     /// Formation definitions, with one for each squad that has a private layout.
@@ -96,6 +102,9 @@ convert! {
     bodies
     units
     squads
+    followers
+    leaders
+    body_ids
     group_size
     formations
     formation_slots

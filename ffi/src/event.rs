@@ -27,6 +27,20 @@ pub const MANIPLE_EVENT_ARRIVED: ManipleEventKind = 15;
 pub const MANIPLE_EVENT_BLOCKED: ManipleEventKind = 16;
 /// `squad` gave up waiting for `body`.
 pub const MANIPLE_EVENT_STRAGGLER: ManipleEventKind = 17;
+/// `body` or `squad` now follows `other`, in the slot numbered `value`.
+pub const MANIPLE_EVENT_LEADER_BOUND: ManipleEventKind = 20;
+/// The request of `body` or `squad` ran out of time. `other` is the leader, if it waited for that one's path.
+pub const MANIPLE_EVENT_REQUEST_TIMED_OUT: ManipleEventKind = 21;
+/// `other`, the leader of `body` or `squad`, was destroyed.
+pub const MANIPLE_EVENT_LEADER_LOST: ManipleEventKind = 22;
+/// The request of `body` or `squad` could not be bound to `other`. `value` is the error's code.
+pub const MANIPLE_EVENT_REQUEST_FAILED: ManipleEventKind = 23;
+/// The request of `body` or `squad` named no known pattern, so it is taken as behind.
+pub const MANIPLE_EVENT_UNKNOWN_PATTERN: ManipleEventKind = 24;
+/// `body`, a leader, jumped, and its trail has begun again.
+pub const MANIPLE_EVENT_LEADER_TELEPORTED: ManipleEventKind = 25;
+/// `body` or `squad` is hopelessly far behind `other`, and now heads straight for its slot.
+pub const MANIPLE_EVENT_LEFT_BEHIND: ManipleEventKind = 26;
 /// The team tags of `body` changed.
 pub const MANIPLE_EVENT_TEAM_TAGS_CHANGED: ManipleEventKind = 40;
 /// The hostile-to tags of `body` changed.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::{Result, require};
-use crate::handle::{Body, Squad};
+use crate::handle::{Body, Key, Squad};
 use crate::math::{Converter, Point, Space, Vec3};
 use crate::memory::flags;
 
@@ -67,6 +67,8 @@ flags! {
 pub(crate) struct GroupRecord {
     /// Members' locations are relative to this point, which each step moves to the pivot or the leader.
     pub origin: Point,
+    /// The body that a train or a squad follows, or null.
+    pub leader: Key,
     pub flags: GroupFlags,
     pub arrive_distance: f32,
     pub catch_up_distance: f32,
@@ -82,6 +84,7 @@ impl GroupRecord {
     pub fn new(origin: Point) -> Self {
         Self {
             origin,
+            leader: Key::NULL,
             flags: GroupFlags::GIVE_WAY,
             arrive_distance: 0.05,
             catch_up_distance: 8.0,

@@ -37,6 +37,16 @@ impl<'a> Roster<'a> {
         }
     }
 
+    /// Moves a group's origin, so that the next step sees no velocity in the jump.
+    pub fn rebase(&mut self, group: u32, origin: Point) {
+        if let Some(record) = self.groups.get_mut(group as usize) {
+            let shift = origin - core::mem::replace(&mut record.origin, origin);
+            for member in self.members.get_mut(group) {
+                (member.target, member.sent_target) = (member.target - shift, member.sent_target - shift);
+            }
+        }
+    }
+
     /// Ends a group, and frees the members that it still has.
     pub fn close(&mut self, bodies: &mut Bodies<'_>, group: u32) {
         self.retain(bodies, group, |_| false);

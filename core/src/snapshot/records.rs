@@ -36,6 +36,8 @@ stores! {
         stored: clock tuning tags bodies drivers formations roles modifiers units followers squads assigner teams;
         stored: navigation;
         stored: marches;
+        // TODO: trains have no sections yet.
+        stored: trains;
         stored: network;
         scratch: ledger plan;
         scratch: events requests workspaces raised stepping chosen;
@@ -188,6 +190,7 @@ records! {
     Ground { offset: durable(COMPUTED), status: durable(ByteBelow(5)), attempt: continuation(U8), tried: continuation(U16) }
     GroupRecord {
         origin: durable(COORDINATE),
+        leader: durable(HANDLE),
         flags: durable(GROUP),
         arrive_distance: durable(POSITIVE),
         catch_up_distance: durable(POSITIVE),

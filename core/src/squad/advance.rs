@@ -94,7 +94,15 @@ impl SquadsPart<'_> {
             if reforming && work.arrive_together(frame, flying) < FORMED_SECONDS {
                 squad.flags.remove(SquadFlags::REFORMING);
             }
-            let pass = Pass { group, shift, flow, flying, lead: 0.0, obstacles: obstacles.get(index), leader: None };
+            let pass = Pass {
+                group,
+                shift,
+                flow,
+                flying,
+                lead: 0.0,
+                obstacles: obstacles.get(index),
+                leader: frame.leader_of(group),
+            };
             work.steer(frame, &pass, members);
             if let Some(column) = &mut column {
                 column.heed(members);

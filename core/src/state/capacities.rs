@@ -43,6 +43,12 @@ capacities! {
     units <= MANY,
     /// Squads.
     squads <= MANY,
+    /// Bodies and squads that follow a leader, or wait to.
+    followers <= MANY,
+    /// Bodies that lead. One counts from its first follower, trail or group setting until it is destroyed.
+    leaders <= MANY,
+    /// The ids that leaders are found by, up to three for a body. Zero leaves out their memory for each body.
+    body_ids <= VERY_MANY,
     /// The most members in one group, and the most slots in one formation. At most 4,096.
     group_size <= 4096,
     /// Formation definitions, with one for each squad that has a private layout.
@@ -106,6 +112,9 @@ impl Capacities {
             bodies,
             units: bodies,
             squads: groups,
+            followers: bodies,
+            leaders: groups,
+            body_ids: 3 * bodies,
             group_size: bodies.clamp(64, 1024),
             formations: (groups + 64).min(MANY),
             formation_slots: bodies + 2048,
@@ -136,6 +145,6 @@ impl Capacities {
 
     /// Whether bodies need positions.
     pub(crate) fn moving(&self) -> bool {
-        self.units > 0
+        self.units > 0 || self.followers > 0
     }
 }

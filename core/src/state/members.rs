@@ -46,11 +46,17 @@ impl<'a> State<'a> {
 
     /// Fails unless one more body can lead.
     pub fn reserve_group(&self) -> Result {
-        Err(Error::full("capacities.leaders"))
+        self.trains.table.reserve(1)
     }
 
     /// The group's kind and index. A body that has never led gets an empty train, so check everything else first.
     pub fn open_group(&mut self, group: Group) -> Result<(GroupKind, u32)> {
-        self.find_group(group)?.ok_or(Error::full("capacities.leaders"))
+        match group {
+            Group::Squad(squad) => self.squads.get(squad).map(|_| (GroupKind::Squad, squad.index())),
+            Group::Followers(leader) => {
+                self.bodies.get(leader, "leader")?;
+                Ok((GroupKind::Train, self.open_train(leader)?))
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ use crate::assignment::MAX_ROLES;
 use crate::body::GroupKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, EventKind};
+use crate::follow::Follower;
 use crate::handle::{Body, Formation, Key, Squad};
 use crate::intent::{Bound, MemberFlags};
 use crate::math::{Basis, Point, Vec3, max};
@@ -30,7 +31,7 @@ impl State<'_> {
         for &body in bodies {
             self.bodies.motion(body, "units")?;
             match self.bodies.get(body, "units")?.group.get() {
-                Some((GroupKind::Train, _)) => {
+                _ if self.trains.queue.get(body.into()).is_some() || self.binding(body.into()).is_some() => {
                     return Err(Error::new(ErrorKind::InvalidState, "units", "one is a follower; stop it first"));
                 }
                 Some((_, index)) if Some(index) == own => {}
@@ -40,6 +41,13 @@ impl State<'_> {
         }
         sort_by_key(&mut self.chosen, |&body| body);
         crate::error::require(self.chosen.is_sorted_by(|a, b| a < b), "units", "names a body twice")?;
+
+        if let Some((leader, _)) = own.and_then(|_| self.binding(squad.into())) {
+            let joins = |link| matches!(link, Follower::Body(body) if self.chosen.binary_search(&body.index()).is_ok());
+            if self.chain(leader).any(joins) {
+                return Err(Error::new(ErrorKind::Cycle, "units", "the squad follows one of them"));
+            }
+        }
 
         let members = own.map_or(&[][..], |index| self.units.members.get(index));
         if members.len() + self.chosen.len() > self.capacities.group_size as usize {
@@ -105,17 +113,11 @@ impl State<'_> {
 
     /// Moves the squad's origin to its pivot, so that the next step sees no velocity in the jump.
     pub fn rebase(&mut self, squad: Squad) -> Result {
-        let pivot = self.squads.get(squad)?.pivot;
-        if let Some(group) = self.units.groups.get_mut(squad.index() as usize) {
-            let shift = pivot - core::mem::replace(&mut group.origin, pivot);
-            for member in self.units.members.get_mut(squad.index()) {
-                (member.target, member.sent_target) = (member.target - shift, member.sent_target - shift);
-            }
-        }
-        Ok(())
+        self.squads.get(squad).map(|record| self.units.rebase(squad.index(), record.pivot))
     }
 
     pub fn close_squad(&mut self, squad: Squad) {
+        self.stop_following(squad.into());
         self.vacate_all(squad);
         let Some(record) = self.squads.table.remove(squad.0) else { return };
         let index = squad.index();

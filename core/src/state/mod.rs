@@ -16,6 +16,7 @@ pub(crate) use membership::check_roles;
 use crate::body::{Bodies, Clock, GroupKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::Events;
+use crate::follow::Trains;
 use crate::formation::{Formations, Roles, Sides};
 use crate::intent::{Drivers, Modifiers, Roster};
 use crate::march::Marches;
@@ -92,6 +93,7 @@ pub(crate) struct State<'a> {
     pub followers: Roster<'a>,
     pub squads: Squads<'a>,
     pub marches: Marches<'a>,
+    pub trains: Trains<'a>,
     pub assigner: Assigner<'a>,
     pub navigation: Navigation<'a>,
     pub teams: Teams<'a>,
@@ -111,7 +113,7 @@ pub(crate) struct State<'a> {
     pub chosen: List<'a, u32>,
 }
 
-image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, marches, assigner, navigation, teams, network);
+image!(State<'_>: clock, tuning, tags, bodies, drivers, formations, roles, modifiers, units, followers, squads, marches, trains, assigner, navigation, teams, network);
 
 impl<'a> State<'a> {
     /// Lays the state out. A dry carver measures it.
@@ -123,7 +125,7 @@ impl<'a> State<'a> {
         }
         let shape_tags = if desc.tags_shapes() { Sides::needs(desc.slot_tag_root) } else { [0; 3] };
         let [tags, name_bytes, sets] = shape_tags;
-        let (jobs, trains) = (room.jobs.max(1), 0);
+        let (jobs, trains) = (room.jobs.max(1), room.leaders);
         let grounds = if room.navigation_requests > 0 { room.squad_slots } else { 0 };
         let largest_squad = if room.squads > 0 { room.group_size } else { 0 };
         let (mirrored, published) =
@@ -160,7 +162,7 @@ impl<'a> State<'a> {
                 [room.squads, trains, room.bodies],
             ),
             units: Roster::new(carver, GroupKind::Squad, room.squads, room.units, room.obstacles),
-            followers: Roster::new(carver, GroupKind::Train, trains, 0, room.obstacles),
+            followers: Roster::new(carver, GroupKind::Train, trains, room.followers, room.obstacles),
             squads: Squads::new(carver, room.squads, room.listed_formations, room.squad_slots, grounds),
             marches: Marches::new(
                 carver,
@@ -170,6 +172,7 @@ impl<'a> State<'a> {
                 room.path_points,
                 room.corridor_stations,
             ),
+            trains: Trains::new(carver, [trains, room.followers, room.body_ids], room.bodies, room.squads),
             assigner: Assigner::new(carver, largest_squad),
             navigation: Navigation::new(carver, room.navigation_requests, room.squads, trains),
             teams: Teams::new(
@@ -184,7 +187,7 @@ impl<'a> State<'a> {
             workspaces: Workspaces::new(carver, jobs, if room.moving() { room.group_size } else { 0 }),
             raised: carver.take(jobs as usize),
             stepping: None,
-            chosen: List::new(carver, largest_squad),
+            chosen: List::new(carver, if room.moving() { room.group_size } else { 0 }),
         })
     }
 
@@ -215,6 +218,9 @@ impl<'a> State<'a> {
             bodies: pick(self.bodies.records.usage()),
             units: pick(self.units.members.usage()),
             squads: pick(self.squads.table.usage()),
+            followers: pick(self.trains.usage(self.capacities.followers)),
+            leaders: pick(self.trains.table.usage()),
+            body_ids: pick(self.trains.ids.usage()),
             group_size: groups.chain(formations).max().unwrap_or(0) as u32,
             formations: pick(self.formations.table.usage()),
             formation_slots: pick(self.formations.slots.usage()),

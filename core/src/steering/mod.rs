@@ -15,9 +15,10 @@ mod workspace;
 
 pub(crate) use modify::Surroundings;
 pub use modify::{ModifierCallback, ModifierContext};
+pub(crate) use seek::stopping_rate;
 pub(crate) use workspace::{Aim, Gathered, Presence, RigidMotion, Workspace, Workspaces};
 
-use crate::body::Bodies;
+use crate::body::{Bodies, MotionFlags};
 use crate::intent::{GroupFlags, GroupRecord, Member, Modifiers, ObstacleRecord};
 use crate::math::{Converter, Vec3};
 use crate::navigation::Navigation;
@@ -36,6 +37,16 @@ pub(crate) struct Frame<'f> {
     pub modifiers: &'f Modifiers<'f>,
     pub navigation: &'f Navigation<'f>,
     pub callback: Option<&'f ModifierCallback<'f>>,
+}
+
+impl Frame<'_> {
+    /// The body that a group follows, as something to give way to.
+    #[inline(always)]
+    pub fn leader_of(&self, group: &GroupRecord) -> Option<ObstacleRecord> {
+        let leader = self.bodies.motions.get(group.leader.index as usize).filter(|_| !group.leader.is_null())?;
+        let (position, velocity, radius) = (leader.position, leader.velocity(self.tick), leader.radius);
+        leader.flags.contains(MotionFlags::PLACED).then_some(ObstacleRecord { position, velocity, radius })
+    }
 }
 
 /// How a group's targets move relative to each other, which bounds who can meet whom.

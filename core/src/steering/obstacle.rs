@@ -67,7 +67,7 @@ pub(super) fn dodge(work: &mut Workspace<'_>, pass: &Pass<'_>) -> bool {
             }
             near = true;
             let (distance, error) = (between.length(), block.error.get(lane).level());
-            let passing = (block.feed.get(lane) - disc.velocity).level().dot(between) > 5.0 * STILL * distance;
+            let passing = (block.prediction.get(lane) - disc.velocity).level().dot(between) > 5.0 * STILL * distance;
             // A member whose slot is on this side of a standing obstacle walks up to it instead of circling it.
             if soonest <= 0.0 || distance < 1e-4 || !(passing || error.dot(between) > distance * distance) {
                 continue;

@@ -21,7 +21,7 @@ fn settling_seconds(step: f32) -> f32 {
 
 /// The highest speed from which `distance` is enough to react for `reaction` seconds and then brake, over `distance`.
 #[inline(always)]
-pub(super) fn stopping_rate(distance: f32, braking: f32, reaction: f32) -> f32 {
+pub(crate) fn stopping_rate(distance: f32, braking: f32, reaction: f32) -> f32 {
     2.0 / (sqrt(reaction * reaction + 2.0 * distance / braking) + reaction)
 }
 

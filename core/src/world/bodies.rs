@@ -119,6 +119,7 @@ impl World<'_> {
             state.authority()?;
         }
         state.network.forget(index);
+        state.retire(body);
         state.remove_units(&[body]);
         state.modifiers.release_all(Bound::Body(index));
         state.drivers.forget(index);
@@ -159,6 +160,9 @@ impl World<'_> {
             state.set_role(body, role)?;
         }
         state.bodies.motions.put(index, motion);
+        if motion.radius != old.radius {
+            state.note_radius(body);
+        }
         let record = state.bodies.records.get_mut(body.0).ok_or(Error::stale("body"))?;
         record.host_value = settings.host_value;
         let squad = record.group.index(GroupKind::Squad).map(|index| state.squads.handle(index));

@@ -173,7 +173,7 @@ impl World<'_> {
         let settings = GroupRecord::from_steering(steering, &self.state.space)?;
         let (kind, index) = self.state.open_group(group.into())?;
         if let Some(record) = self.state.roster_mut(kind).groups.get_mut(index as usize) {
-            *record = GroupRecord { origin: record.origin, raised: record.raised, ..settings };
+            *record = GroupRecord { origin: record.origin, leader: record.leader, raised: record.raised, ..settings };
         }
         Ok(())
     }

@@ -69,7 +69,9 @@ impl World<'_> {
             pace,
             facing.unwrap_or(Vec2::ZERO),
             order.extend,
-        )
+        )?;
+        state.stop_following(squad.into());
+        Ok(())
     }
 
     /// Stops a march as soon as the pivot can, and forms there without an event. A squad that stands is left alone.

@@ -1,6 +1,7 @@
 //! The public face: each call checks and converts its arguments, then changes the state.
 
 mod bodies;
+mod follow;
 mod formations;
 mod intents;
 mod marching;
@@ -16,6 +17,7 @@ mod tags;
 mod teams;
 
 pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
+pub use follow::Following;
 pub use intents::Intent;
 pub use marching::{March, MarchInfo};
 pub use replication::FormationRequest;

@@ -190,7 +190,7 @@ impl World<'_> {
         Ok(())
     }
 
-    /// Moves the pivot, and ends a march. The slots' velocity is derived from the moves between steps.
+    /// Moves the pivot, and ends a march or following. The slots' velocity is derived from the moves between steps.
     #[inline]
     pub fn set_pivot(&mut self, squad: Squad, pivot: &Pose) -> Result {
         self.state.authority()?;
@@ -199,6 +199,9 @@ impl World<'_> {
         record.steer_pivot(position, basis);
         if record.flags.contains(SquadFlags::MARCHING) {
             self.state.end_march(squad);
+        }
+        if self.state.trains.live() > 0 {
+            self.state.stop_following(squad.into());
         }
         Ok(())
     }

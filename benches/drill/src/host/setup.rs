@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::formations::starting_places;
 use super::*;
-use crate::scene::{Layout, Part, Scene, Squad};
+use crate::scene::{Follower, Layout, Part, Scene, Squad};
 
 /// The defaults for this many bodies, with what the scene's definitions need on top.
 fn capacities(scene: &Scene) -> ManipleCapacities {
@@ -23,6 +23,7 @@ fn capacities(scene: &Scene) -> ManipleCapacities {
     room.formations += scene.formations.len() as u32;
     room.formation_slots += slot_counts.iter().map(|count| count + 1).sum::<u32>();
     room.group_size = slot_counts.iter().fold(scene.bodies.len() as u32, |most, count| most.max(*count)).min(4096);
+    room.leaders = room.bodies;
     room.squads += scene.squads.len() as u32;
     for squad in &scene.squads {
         room.listed_formations += squad.formations.len() as u32;
@@ -87,7 +88,27 @@ impl Host {
             let handle = host.create_squad(squad, &units).blame(squad.place)?;
             host.squads.push(handle);
         }
+        for (body, &handle) in scene.bodies.iter().zip(&host.bodies) {
+            if let Part::Follower(follower) = &body.part {
+                host.follow(handle, follower).blame(body.place)?;
+            }
+        }
         Ok((host, starts))
+    }
+
+    fn follow(&self, body: ManipleBody, follower: &Follower) -> Result {
+        let desc = ManipleFollowDesc {
+            leader: self.bodies[follower.leader],
+            pattern: follower.pattern,
+            slot: follower.slot,
+            back: follower.back as f32,
+            side: follower.side as f32,
+            speed: follower.speed as f32,
+            catch_up_distance: follower.catchup_distance as f32,
+            catch_up_speed: follower.max_catchup_speed as f32,
+            ..defaults!(maniple_follow_desc_defaults)
+        };
+        call!(self, maniple_follower_start(ManipleFollower { body, squad: blank() }, &desc))
     }
 
     fn empty(capacities: &ManipleCapacities) -> Result<Self> {

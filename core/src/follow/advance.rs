@@ -1,0 +1,176 @@
+//! A job's share of the trains: each trail is laid, and its followers are aimed and steered.
+
+use super::station::{Scene, Walker};
+use super::{FollowerRecord, StationFlags, Train, TrainFlags, Trains, places};
+use crate::body::{Bodies, Motion, MotionFlags};
+use crate::formation::{Slot, SlotStatus, SlotView};
+use crate::handle::{Body, Role};
+use crate::intent::{Bound, Group, GroupFlags, GroupRecord, Member, MemberFlags, Roster, RosterPart};
+use crate::math::{Basis, Vec2, Vec3, max};
+use crate::memory::{PoolPart, SliceExt};
+use crate::steering::{Flow, Frame, Pass, Presence, Surroundings, Workspace};
+use crate::tags::TagSet;
+use crate::trail::{Pen, Sighting, Trail, Vertex};
+
+/// Raised when the leader has jumped, and when a follower has just been left behind.
+pub(crate) const TELEPORTED: u32 = 1;
+pub(crate) const LEFT_BEHIND: u32 = 1 << 1;
+
+/// A move is a teleport if it is this many metres longer than twice what the leader's speed explains.
+const JUMP: f32 = 8.0;
+
+/// A span of trains that one job owns.
+pub(crate) struct TrainsPart<'p> {
+    roster: RosterPart<'p>,
+    trains: &'p mut [Train],
+    followers: PoolPart<'p, FollowerRecord>,
+    vertices: PoolPart<'p, Vertex>,
+}
+
+impl Trains<'_> {
+    /// All trains, to be split among jobs.
+    pub fn part<'p>(&'p mut self, roster: &'p mut Roster<'_>) -> TrainsPart<'p> {
+        let (followers, vertices) = (self.followers.part(), self.vertices.part());
+        TrainsPart { roster: roster.part(), trains: self.table.items_mut(), followers, vertices }
+    }
+}
+
+impl TrainsPart<'_> {
+    /// Splits off about one `parts`th of the work.
+    pub fn split_share(&mut self, parts: usize) -> Self {
+        let roster = self.roster.split_share(parts);
+        let (trains, end) = (self.trains.split_off_mut(..roster.groups.len()).unwrap_or_default(), self.roster.first);
+        Self { roster, trains, followers: self.followers.split_front(end), vertices: self.vertices.split_front(end) }
+    }
+
+    /// Steps every train. Returns whether any raised something for the end of the step.
+    pub fn run(self, frame: &Frame<'_>, work: &mut Workspace<'_>) -> bool {
+        let Self { roster: RosterPart { first, groups, mut members, obstacles }, trains, mut followers, mut vertices } =
+            self;
+        let mut raised = 0;
+        for ((index, train), group) in (first..).zip(trains).zip(groups).filter(|(_, group)| !group.leader.is_null()) {
+            let Some(leader) = frame.bodies.motions.get(group.leader.index as usize) else { continue };
+            let (members, followers, vertices) =
+                (members.get_mut(index), followers.get_mut(index), vertices.get_mut(index));
+            if !train.flags.contains(TrainFlags::TRACED) {
+                let rear = || rear_of(frame.bodies, leader, members);
+                train.trace(vertices, group, leader, (frame.tick, frame.seconds), &rear);
+            }
+            let shift = leader.position - core::mem::replace(&mut group.origin, leader.position);
+            work.gather(frame, group, members);
+            if !train.flags.contains(TrainFlags::LAID_OUT) {
+                let order = core::mem::take(&mut work.links);
+                places::lay_out(followers, order, leader.radius, &|place| work.body(place).radius);
+                work.links = order;
+            }
+            if train.flags.contains(TrainFlags::NEW_TRAIL) {
+                followers.iter_mut().for_each(|follower| follower.station.unseat());
+            }
+            let trail = Trail::new(&train.trail, vertices, group.origin);
+            let scene = Scene::new(trail, leader.radius, frame.seconds, frame.tick);
+            let needed = aim(work, &scene, members, followers, &mut group.raised);
+            train.close_step(needed);
+
+            work.modify(frame, Bound::Train(index), members, &|place, member| Surroundings {
+                group: Group::Followers(Body(group.leader)),
+                role: Role::NULL,
+                slot: followers.get(place).map(|follower| view(frame, group, member, follower)),
+                group_tags: leader.tags,
+                traits: TagSet::EMPTY,
+            });
+            let (flow, flying) = (Flow::Loose(leader.velocity(frame.tick)), group.flags.contains(GroupFlags::FLYING));
+            let (obstacles, leader) = (obstacles.get(index), frame.leader_of(group));
+            work.steer(frame, &Pass { group, shift, flow, flying, lead: 0.0, obstacles, leader }, members);
+            raised |= group.raised;
+        }
+        raised != 0
+    }
+}
+
+/// From the leader toward its followers.
+fn rear_of(bodies: &Bodies<'_>, leader: &Motion, members: &[Member]) -> Vec3 {
+    members.iter().fold(Vec3::ZERO, |sum, it| sum + (bodies.motions.at(it.body as usize).position - leader.position))
+}
+
+impl Train {
+    /// Lays the trail through one step. A new one goes toward `rear` if the leader has neither facing nor velocity.
+    #[inline]
+    pub fn trace(
+        &mut self,
+        vertices: &mut [Vertex],
+        group: &mut GroupRecord,
+        leader: &Motion,
+        (tick, seconds): (u32, f32),
+        rear: &dyn Fn() -> Vec3,
+    ) {
+        let (mut pen, velocity) = (Pen { state: &mut self.trail, vertices }, leader.velocity(tick));
+        let reach = JUMP + 2.0 * max(leader.top_speed, pen.state.pace) * seconds;
+        let jumped = (leader.position - group.origin).length_squared() > reach * reach && pen.state.count > 0;
+        if jumped || pen.state.count == 0 {
+            let moving = if jumped { pen.vertices.at(0).direction } else { velocity };
+            let heading = leader.facing().or(moving.level().direction()).or_else(|| (-rear()).level().direction());
+            pen.begin(leader.position, heading.unwrap_or(Vec2::FORWARD).with_height(0.0));
+            self.flags.insert(TrainFlags::NEW_TRAIL);
+            group.raised |= if jumped { TELEPORTED } else { 0 };
+        }
+        let facing = || leader.facing().filter(|_| leader.flags.contains(MotionFlags::FACED));
+        pen.trace(&Sighting { position: leader.position, velocity, facing: &facing, radius: leader.radius }, seconds);
+    }
+
+    /// Keeps `needed` metres of trail, and whatever a squad has asked for in this step.
+    #[inline(always)]
+    fn close_step(&mut self, needed: f32) {
+        let for_squads = if self.flags.contains(TrainFlags::TRACED) { self.trail.needed } else { 0.0 };
+        self.trail.needed = max(needed, for_squads);
+        self.flags = self.flags.difference(TrainFlags::TRACED | TrainFlags::NEW_TRAIL) | TrainFlags::LAID_OUT;
+    }
+}
+
+/// Aims every follower, and returns the metres of trail that they need.
+#[inline]
+fn aim(
+    work: &mut Workspace<'_>,
+    scene: &Scene<'_>,
+    members: &mut [Member],
+    followers: &mut [FollowerRecord],
+    raised: &mut u32,
+) -> f32 {
+    const APART: MemberFlags = MemberFlags::HOLD.union(MemberFlags::FREE).union(MemberFlags::SUSPENDED);
+    let mut needed = 0.0;
+    for (place, member) in members.iter_mut().enumerate() {
+        let before = followers.get(place).map_or(0, |it| usize::from(it.station.predecessor)).wrapping_sub(1);
+        let predecessor = followers.get(before).map(|it| (work.body(before).position, it.station.rearmost));
+        let (Some(FollowerRecord { orders, station }), body) = (followers.get_mut(place), work.body(place)) else {
+            break;
+        };
+        let walker = Walker {
+            position: body.position,
+            radius: body.radius,
+            top_speed: body.top_speed,
+            acceleration: body.acceleration,
+            // Modifiers run later, so theirs are the last step's policies.
+            apart: body.presence != Presence::Steered || member.flags.intersects(APART),
+            blocked: member.stalled > 0.3,
+            predecessor,
+        };
+        let aim = station.advance(scene, orders, &walker);
+        work.aim(place, &aim);
+        (member.target, member.facing) = (aim.target, station.heading.with_height(0.0));
+        member.flags.set(MemberFlags::CUT_OFF, station.flags.contains(StationFlags::LEFT_BEHIND));
+        *raised |= if station.flags.contains(StationFlags::UNREPORTED) { LEFT_BEHIND } else { 0 };
+        needed = max(needed, station.reach(scene.trail.state.head));
+    }
+    needed
+}
+
+/// A follower's slot, as modifiers see it.
+fn view<'v>(frame: &Frame<'_>, group: &GroupRecord, member: &Member, follower: &FollowerRecord) -> SlotView<'v> {
+    let (space, [depth, lateral], station) = (frame.space, follower.orders.place(), &follower.station);
+    SlotView {
+        slot: Slot::new(member.slot, space.offset_out(Vec3::new(-depth, lateral, 0.0))),
+        pose: space.pose_out(group.origin + member.target, &Basis::upright(station.heading)),
+        navigation_offset: space.offset_out(Vec3::new(depth - station.depth, station.lateral - lateral, 0.0)),
+        status: SlotStatus::Unprojected,
+        occupant: frame.bodies.handle(member.body),
+    }
+}
