@@ -274,11 +274,14 @@ pub unsafe extern "C" fn maniple_bodies_set_positions(
             let points = batch.positions.rows(count, "positions.positions")?;
             let facings = batch.facings.optional(count, "positions.facings")?;
             let velocities = batch.velocities.optional(count, "positions.velocities")?;
-            let plain = bodies.iter().zip(points.points()).map(|(body, point)| BodyUpdate::new(body.into(), point));
+            let plain = move |row| {
+                BodyUpdate::new(bodies.get(row).unwrap_or_default().into(), points.point(row).unwrap_or_default())
+            };
             bad = if batch.facings.data.is_null() && batch.velocities.data.is_null() {
-                world.set_positions(plain)
+                world.set_positions((0..count).map(plain))
             } else {
-                world.set_positions(plain.enumerate().map(|(row, mut update)| {
+                world.set_positions((0..count).map(move |row| {
+                    let mut update = plain(row);
                     (update.facing, update.velocity) = (facings.vector(row), velocities.vector(row));
                     update
                 }))

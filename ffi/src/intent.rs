@@ -210,34 +210,39 @@ unsafe fn read_columns(world: &World<'_>, batch: &ManipleIntents) -> Result {
             batch.tags.optional(count, "intents.tags")?,
         )
     };
-    // Bodies are looked up a few at a time, and then each column that is wanted is written in a tight loop of its own.
-    const BLOCK: usize = 64;
-    let (mut found, mut bodies, mut first) = ([None; BLOCK], bodies.iter(), 0);
-    while first < count {
-        let filled = BLOCK.min(count - first);
-        for (intent, body) in found.iter_mut().zip(&mut bodies) {
-            *intent = world.intent(body.into()).ok().flatten();
-        }
-        let rows = found.iter().take(filled).zip(first..);
-        macro_rules! fill {
-            ($column:ident.$set:ident, $value:expr) => {
-                if $column.is_wanted() {
-                    rows.clone().for_each(|(intent, row)| $column.$set(row, intent.as_ref().map_or(zeroed(), $value)));
-                }
-            };
-        }
-        fill!(flag_rows.set, flags);
-        fill!(locations.set_point, Intent::location);
-        fill!(velocities.set_vector, Intent::velocity);
-        fill!(facings.set_vector, Intent::facing);
-        fill!(predictions.set_vector, Intent::prediction);
-        fill!(speeds.set, Intent::speed);
-        fill!(responses.set, Intent::response);
-        fill!(slots.set, |intent| intent.slot().unwrap_or(0));
-        fill!(move_policies.set, |intent| number(intent.move_policy(), &MOVE_POLICIES));
-        fill!(driver_policies.set, |intent| number(intent.driver_policy(), &DRIVER_POLICIES));
-        fill!(tags.set, |intent| tag_array(&intent.tags()));
-        first += filled;
+    macro_rules! fill {
+        ($($column:ident.$set:ident = $value:expr,)*) => {
+            if $($column.is_wanted())||* {
+                visit(world, bodies, move |row, intent| match intent {
+                    Some(intent) => {$(if $column.is_wanted() { $column.$set(row, $value(&intent)) })*}
+                    None => {$($column.$set(row, zeroed());)*}
+                });
+            }
+        };
+    }
+    // The columns that most hosts want have a loop of their own, which is short enough to stay in registers.
+    fill! {
+        flag_rows.set = flags,
+        locations.set_point = Intent::location,
+        velocities.set_vector = Intent::velocity,
+        facings.set_vector = Intent::facing,
+    }
+    fill! {
+        predictions.set_vector = Intent::prediction,
+        speeds.set = Intent::speed,
+        responses.set = Intent::response,
+        slots.set = |intent: &Intent<'_>| intent.slot().unwrap_or(0),
+        move_policies.set = |intent: &Intent<'_>| number(intent.move_policy(), &MOVE_POLICIES),
+        driver_policies.set = |intent: &Intent<'_>| number(intent.driver_policy(), &DRIVER_POLICIES),
+        tags.set = |intent: &Intent<'_>| tag_array(&intent.tags()),
     }
     Ok(())
+}
+
+/// It is out of line so that the compiler knows that writing the host's rows cannot change `world`.
+#[inline(never)]
+fn visit(world: &World<'_>, bodies: Column<ManipleBody>, put: impl Fn(usize, Option<Intent<'_>>)) {
+    for (row, body) in bodies.iter().enumerate() {
+        put(row, world.intent(body.into()).ok().flatten());
+    }
 }

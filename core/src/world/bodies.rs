@@ -220,18 +220,33 @@ impl World<'_> {
     /// body has no intent until it gets a good one. The rest of its group carries on.
     #[inline]
     pub fn set_positions(&mut self, updates: impl IntoIterator<Item: Into<BodyUpdate>>) -> Option<SkippedRows> {
-        let mut skipped = None;
-        for (row, update) in updates.into_iter().map(Into::into).enumerate() {
-            if let Err(error) = self.set_position(update) {
-                self.skip_row(update.body, error);
+        let (mut rows, mut skipped) = (updates.into_iter().map(Into::into).enumerate(), None);
+        while let Some((row, update)) = self.set_good_positions(&mut rows) {
+            if let Some(error) = self.skip_row(update) {
                 skipped.get_or_insert(SkippedRows { count: 0, first: row, error }).count += 1;
             }
         }
         skipped
     }
 
+    /// Stops at the first bad row. A loop without calls or error values keeps the world's fields in registers.
+    #[inline(never)]
+    fn set_good_positions(
+        &mut self,
+        rows: &mut impl Iterator<Item = (usize, BodyUpdate)>,
+    ) -> Option<(usize, BodyUpdate)> {
+        loop {
+            let (row, update) = rows.next()?;
+            if self.set_position(update).is_err() {
+                return Some((row, update));
+            }
+        }
+    }
+
+    /// Finds out what is wrong with a row, and acts on it.
     #[cold]
-    fn skip_row(&mut self, body: Body, error: Error) {
+    fn skip_row(&mut self, update: BodyUpdate) -> Option<Error> {
+        let (body, error) = (update.body, self.set_position(update).err()?);
         let state = &mut self.state;
         if let Some(motion) =
             state.bodies.motion_mut(body, "body").ok().filter(|_| error.kind() == ErrorKind::InvalidArgument)
@@ -243,5 +258,6 @@ impl World<'_> {
             host_value: state.bodies.host_value(body.0),
             ..Event::new(EventKind::BadPosition)
         });
+        Some(error)
     }
 }

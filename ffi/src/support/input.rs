@@ -2,8 +2,9 @@
 
 use core::ffi::c_char;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 
-use super::layout::{check_array, check_rows, check_size};
+use super::layout::{Extent, check_array, resize};
 use super::{Error, ErrorKind, Growable, Pod, Result, require, zeroed};
 
 /// The longest string, in bytes. It bounds the search for a missing terminator.
@@ -28,9 +29,18 @@ pub(crate) unsafe fn slice<'a, T: Pod>(first: *const T, count: usize, name: &'st
 
 /// A copy of a descriptor that starts with `struct_size`. Fields that the host does not know yet are zero.
 pub(crate) unsafe fn descriptor<T: Growable>(pointer: *const T, name: &'static str) -> Result<T> {
-    check_array(pointer, 1, name)?;
-    let size = unsafe { pointer.cast::<u32>().read() } as usize;
-    Ok(unsafe { Items::new(pointer, size, 1, name) }?.next().unwrap_or(zeroed()))
+    #[inline(never)]
+    unsafe fn copy(from: *const u32, to: *mut u8, extent: Extent, name: &'static str) -> Result {
+        unsafe {
+            let size = value(from, name)? as usize;
+            check_input(from.cast(), extent, size, 1, name)?;
+            resize(from.cast(), size, to, extent.size);
+        }
+        Ok(())
+    }
+    let mut desc = MaybeUninit::<T>::uninit();
+    // SAFETY: a copy that succeeds has written every byte.
+    unsafe { copy(pointer.cast(), desc.as_mut_ptr().cast(), Extent::of::<T>(), name).map(|()| desc.assume_init()) }
 }
 
 /// As [`descriptor`], but null gives `None`.
@@ -50,19 +60,17 @@ pub(crate) struct Items<T> {
 impl<T: Growable> Items<T> {
     /// Checks the array, and that no element sets a field newer than this library. Null with count zero is legal.
     pub unsafe fn new(first: *const T, size: usize, count: usize, name: &'static str) -> Result<Self> {
-        if count != 0 {
-            check_size::<T>(size, name)?;
-            check_rows(first.addr(), align_of::<T>(), size, count, name)?;
-            let known = unsafe { tails_are_zero(first.cast(), size_of::<T>(), size, count) };
-            require(known, name, "sets a field that this version of the library does not know")?;
-        }
+        unsafe { check_input(first.cast(), Extent::of::<T>(), size, count, name) }?;
         Ok(Self { next: first.cast(), size, left: count, item: PhantomData })
     }
 }
 
 #[inline(never)]
-unsafe fn tails_are_zero(first: *const u8, known: usize, size: usize, count: usize) -> bool {
-    size <= known || (0..count).all(|row| (known..size).all(|byte| unsafe { first.add(row * size + byte).read() } == 0))
+unsafe fn check_input(first: *const u8, extent: Extent, size: usize, count: usize, name: &'static str) -> Result {
+    extent.check(first.addr(), size, count, name)?;
+    let is_known = |row| (extent.size..size).all(|byte| unsafe { first.add(row * size + byte).read() } == 0);
+    let known = size <= extent.size || (0..count).all(is_known);
+    require(known, name, "sets a field that this version of the library does not know")
 }
 
 impl<T: Growable> Iterator for Items<T> {

@@ -35,13 +35,32 @@ pub(crate) const fn zeroed<T: Pod>() -> T {
 /// No struct of ours will ever be larger, so a larger size is a mistake, such as an uninitialised `struct_size`.
 const MAX_STRUCT_SIZE: usize = 4096;
 
-/// Checks the size that the host gives for a growable struct.
-pub(super) fn check_size<T: Growable>(size: usize, name: &'static str) -> super::Result {
-    super::require(
-        (T::FIRST_SIZE..=MAX_STRUCT_SIZE).contains(&size) && size.is_multiple_of(align_of::<T>()),
-        name,
-        "its struct_size, size or element_size is not the sizeof of its type",
-    )
+/// What the checks need to know of a growable struct. Through it, all types share one copy of their code.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub size: usize,
+    first_size: u16,
+    align: u16,
+}
+
+impl Extent {
+    pub const fn of<T: Growable>() -> Self {
+        const { assert!(size_of::<T>() <= MAX_STRUCT_SIZE) };
+        Self { size: size_of::<T>(), first_size: T::FIRST_SIZE as u16, align: align_of::<T>() as u16 }
+    }
+
+    /// Checks an array of `count` structs, and the `size` that the host gives for each.
+    #[inline(never)]
+    pub fn check(self, address: usize, size: usize, count: usize, name: &'static str) -> super::Result {
+        let align = usize::from(self.align);
+        let is_size = (self.first_size.into()..=MAX_STRUCT_SIZE).contains(&size) && size.is_multiple_of(align);
+        super::require(
+            is_size || count == 0,
+            name,
+            "its struct_size, size or element_size is not the sizeof of its type",
+        )?;
+        check_rows(address, align, size, count, name)
+    }
 }
 
 /// Checks the address of `count` rows that lie `stride` bytes apart. With no rows, any address will do.
@@ -65,4 +84,16 @@ pub(super) fn check_rows(
 /// Checks a pointer to `count` packed values.
 pub(super) fn check_array<T>(first: *const T, count: usize, name: &'static str) -> super::Result {
     check_rows(first.addr(), align_of::<T>(), size_of::<T>(), count, name)
+}
+
+/// Copies a struct into one of another size. It is cut short, or filled up with zeros.
+#[inline(never)]
+pub(super) unsafe fn resize(from: *const u8, from_size: usize, to: *mut u8, to_size: usize) {
+    let shared = from_size.min(to_size);
+    unsafe {
+        to.copy_from_nonoverlapping(from, shared);
+        if shared < to_size {
+            to.add(shared).write_bytes(0, to_size - shared);
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use core::ffi::c_char;
 use core::marker::PhantomData;
 
-use super::layout::{check_array, check_rows, check_size};
+use super::layout::{Extent, check_array, resize};
 use super::{Error, ErrorKind, Growable, Pod, Result, plain, require};
 use crate::ManipleResult;
 
@@ -44,11 +44,13 @@ impl<T: Pod> Out<T> {
         if self.place.is_null() {
             return;
         }
-        let known = self.size.min(size_of::<T>());
         // SAFETY: every constructor checked that `place` is aligned for `T` and has `size` bytes.
         unsafe {
-            self.place.copy_from_nonoverlapping((&raw const result).cast(), known);
-            self.place.add(known).write_bytes(0, self.size - known);
+            if self.size == size_of::<T>() {
+                self.place.cast::<T>().write(result);
+            } else {
+                resize((&raw const result).cast(), size_of::<T>(), self.place, self.size);
+            }
             if self.has_struct_size {
                 self.place.cast::<u32>().write(self.size as u32);
             }
@@ -59,8 +61,7 @@ impl<T: Pod> Out<T> {
 impl<T: Growable> Out<T> {
     /// Room of `size` bytes for a growable struct without a `struct_size`.
     pub unsafe fn growable(place: *mut T, size: usize, name: &'static str) -> Result<Self> {
-        check_array(place, 1, name)?;
-        check_size::<T>(size, name)?;
+        Extent::of::<T>().check(place.addr(), size, 1, name)?;
         Ok(Self::checked(place, size))
     }
 
@@ -99,6 +100,7 @@ pub(crate) struct ItemsOut<T> {
 impl<T: Pod> ItemsOut<T> {
     /// Room for `capacity` packed values of fixed size. Null with capacity zero is legal.
     pub unsafe fn new(first: *mut T, capacity: usize, count: *mut usize, name: &'static str) -> Result<Self> {
+        check_array(first, capacity, name)?;
         unsafe { Self::with_size(first, size_of::<T>(), capacity, count, name) }
     }
 
@@ -113,9 +115,7 @@ impl<T: Pod> ItemsOut<T> {
     where
         T: Growable,
     {
-        if capacity != 0 {
-            check_size::<T>(size, name)?;
-        }
+        Extent::of::<T>().check(first.addr(), size, capacity, name)?;
         unsafe { Self::with_size(first, size, capacity, count, name) }
     }
 
@@ -126,7 +126,6 @@ impl<T: Pod> ItemsOut<T> {
         count: *mut usize,
         name: &'static str,
     ) -> Result<Self> {
-        check_rows(first.addr(), align_of::<T>(), size, capacity, name)?;
         Ok(Self { first, size, capacity, offered: 0, count: unsafe { Out::new(count, "count") }?, name })
     }
 
@@ -151,12 +150,6 @@ impl<T: Pod> ItemsOut<T> {
     pub fn list(mut self, items: impl IntoIterator<Item = T>) -> Result {
         items.into_iter().for_each(|item| self.push(item));
         self.finish()
-    }
-
-    /// Takes from a queue only as many items as fit, and finishes.
-    pub fn drain(self, take: impl FnMut() -> Option<T>) -> Result {
-        let capacity = self.capacity;
-        self.list(core::iter::from_fn(take).take(capacity))
     }
 }
 

@@ -80,13 +80,6 @@ fn short_list_reports_the_count_that_it_needs() {
 }
 
 #[test]
-fn draining_leaves_what_does_not_fit() {
-    let (mut queue, mut room, mut count) = (1..=5u32, [0; 2], 0);
-    unsafe { ItemsOut::new(room.as_mut_ptr(), 2, &mut count, "list") }.unwrap().drain(|| queue.next()).unwrap();
-    assert_eq!((room, count, queue.next()), ([1, 2], 2, Some(3)));
-}
-
-#[test]
 fn strings_are_utf8_and_never_cut() {
     assert_eq!(unsafe { text(c"Zoë".as_ptr(), "name") }, Ok("Zoë"));
     assert_eq!(unsafe { text(c"Zo\xeb".as_ptr(), "name") }.unwrap_err().cause(), "is not UTF-8");
