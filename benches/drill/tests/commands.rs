@@ -114,6 +114,12 @@ fn what_the_library_refuses_gets_its_line() {
 }
 
 #[test]
+fn misspelt_role_is_a_mistake() {
+    let folder = Folder::with_scene("role", "[[squad]]\nformations = 'box'\nunits = [{ requires = 'Slot.Frnot' }]");
+    assert_eq!(folder.drill("run scene.toml"), Err((1, "scene.toml:3: no slot has the tag \"Slot.Frnot\"\n".into())));
+}
+
+#[test]
 fn wrong_command_lines_are_explained_and_harm_nothing() {
     let scene = "squad = { formations = 'line', units = 2 }";
     let folder = Folder::with_scene("usage", scene);

@@ -45,6 +45,11 @@ impl Host {
     }
 
     pub(super) fn create_role(&self, unit: &Unit) -> Result<ManipleRole> {
+        // Formations come first, so a tag that is still unknown is a misspelling.
+        for name in unit.requires.iter().chain(&unit.prefers) {
+            let found: Result<ManipleTag> = get!(self, maniple_tag_find(c_string(name)?.as_ptr()));
+            found.map_err(|_| Fault::new(format!("no slot has the tag {name:?}")))?;
+        }
         let (required, preferred) = (self.tags(&unit.requires)?, self.tags(&unit.prefers)?);
         get!(self, maniple_role_create(required.as_ptr(), required.len(), preferred.as_ptr(), preferred.len()))
     }

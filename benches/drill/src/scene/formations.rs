@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::parse::{MAX_LENGTH, tags};
 use super::value::{Names, Table, Value, fold};
-use super::{Formation, Layout, Shape, Slot};
+use super::{Formation, Layout, Shape, Slot, Squad};
 use crate::fault::{Fault, Result};
 
 /// The shapes' names, in the order of their numbers.
@@ -34,15 +34,18 @@ pub struct Formations {
     names: Names,
     /// Which are shapes without a `count`.
     fitted: Vec<bool>,
+    /// How many of `all` the scene declares. The rest are shapes that it only names.
+    declared: usize,
     default_spacing: f64,
 }
 
 impl Formations {
     pub fn read(scene: &Table, radius: f64) -> Result<Self> {
         let names = Names::new("formation");
-        let mut formations = Self { all: Vec::new(), names, fitted: Vec::new(), default_spacing: 3.75 * radius };
+        let mut formations =
+            Self { all: Vec::new(), names, fitted: Vec::new(), declared: 0, default_spacing: 3.75 * radius };
         scene.each("formation", |value| formations.declare(&value.table(&KEYS)?))?;
-        Ok(formations)
+        Ok(Self { declared: formations.all.len(), ..formations })
     }
 
     fn declare(&mut self, table: &Table) -> Result<usize> {
@@ -94,6 +97,15 @@ impl Formations {
             shape.count = shape.count.max(units);
         }
         Ok(index)
+    }
+
+    /// A misspelt id must not pass because the name that was meant is also a shape's.
+    pub fn check_use(&self, squads: &[Squad]) -> Result {
+        let used: HashSet<_> = squads.iter().flat_map(|squad| squad.formations.iter().chain([&squad.start])).collect();
+        let unused = (0..self.declared).find(|index| !used.contains(index)).map(|index| &self.all[index]);
+        let Some((unused, shape)) = unused.zip(self.all.get(self.declared)) else { return Ok(()) };
+        let cause = format!("no squad uses {:?}, while {:?} is not declared; rename or remove it", unused.id, shape.id);
+        Err(Fault::at(unused.place, cause))
     }
 
     pub fn slot_count(&self, index: usize) -> usize {

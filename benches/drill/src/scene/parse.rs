@@ -46,10 +46,7 @@ const PATTERN_ALIASES: [(&str, u32); 7] =
 
 impl Scene {
     pub fn parse(source: &Source) -> Result<Self> {
-        let document = DeTable::parse(&source.text).map_err(|error| Fault {
-            place: error.span().map(|span| span.start),
-            cause: format!("this is not TOML: {}", error.message()),
-        })?;
+        let document = DeTable::parse(&source.text).map_err(|error| syntax_fault(&source.text, &error))?;
         let top = Table::new(document.get_ref(), 0, "scene", &SCENE_KEYS)?;
         let (hz, radius) = (top.number("hz", 1.0..=1000.0, 30.0)?, top.number("radius", 0.001..=100.0, 0.4)?);
         let mut reader = Reader {
@@ -72,6 +69,7 @@ impl Scene {
         reader.followers(&top.each("follower", |value| value.table(&FOLLOWER_KEYS))?)?;
         top.each("squad", |value| reader.squad(&value.table(&SQUAD_KEYS)?))?;
         top.each("event", |value| reader.event(&value.table(&EVENT_KEYS)?))?;
+        reader.formations.check_use(&reader.squads)?;
         reader.events.sort_by_key(|event| event.tick);
         Ok(Self {
             title: top.text("title")?.unwrap_or_else(|| source.stem()),
@@ -86,6 +84,17 @@ impl Scene {
             events: reader.events,
         })
     }
+}
+
+/// Text pasted from a page often holds characters that look like a space or a quote and are not, so they are named.
+fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+    let place = error.span().map(|span| span.start);
+    let line = place.and_then(|place| text[text.get(..place)?.rfind('\n').map_or(0, |end| end + 1)..].lines().next());
+    let is_lookalike = |c: &char| !c.is_ascii() && (c.is_whitespace() || "\u{200b}\u{feff}‘’“”–−".contains(*c));
+    let hint = line.and_then(|line| line.chars().find(is_lookalike)).map_or(String::new(), |lookalike| {
+        format!("; the line has U+{:04X}, which is not a plain space, quote or minus", u32::from(lookalike))
+    });
+    Fault { place, cause: format!("this is not TOML: {}{hint}", error.message()) }
 }
 
 struct Reader {

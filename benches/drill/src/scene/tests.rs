@@ -76,6 +76,7 @@ fn every_mistake_gets_its_line_and_cause() {
         ("id = \"Rank\"", "id = \"Rank\"\ncount = 3", "5: `count` is for a shape"),
         ("\"hollow_square\"", "\"hexagon\"", "8: `formations` names no formation: \"hexagon\"; the scene has \"Rank\""),
         ("formations = [\"Rank\", \"hollow_square\"]", "", "6: this `squad` needs `formations`"),
+        ("[\"Rank\", ", "[", "3: no squad uses \"Rank\", while \"hollow_square\" is not declared"),
         ("name = \"Bravo\"", "route = [[0, 0], [1, 1, 0, 0]]", "7: `speed` must be from 0.001"),
         ("name = \"Bo\"", "name = \"Åsa\"", "9: another body is called \"Åsa\""),
         ("name = \"Bo\"", "count = 3", "9: `units` has 3 without an `at`"),
@@ -96,6 +97,12 @@ fn another_encoding_is_named_with_its_line() {
     let message = parse(b"seconds = 4\ntitle = 'Zo\xeb'\n").unwrap_err();
     assert_eq!(message, "scene.toml:2: this is neither UTF-8 nor UTF-16; save the file as UTF-8");
     assert!(parse(b"").unwrap_err().contains("the scene is empty"));
+}
+
+#[test]
+fn lookalike_characters_are_named() {
+    assert!(parse("hz = 30\nseconds\u{a0}= 4".as_bytes()).unwrap_err().contains("the line has U+00A0"));
+    assert!(parse("title = “Zoë”".as_bytes()).unwrap_err().contains("the line has U+201C"));
 }
 
 #[test]
