@@ -5,12 +5,6 @@
 
 enum { TICKS = 2000, TICKS_A_LINE = 100, MOST_BODIES = 512 };
 
-typedef struct Actor {
-    ManipleBody body;
-    double position[3];
-    float velocity[3];
-} Actor;
-
 ManipleWorld *world;
 const ManipleStepDesc step = {.struct_size = sizeof step, .seconds = 1.0f / 30.0f, .callback = modify_intent};
 
@@ -70,21 +64,34 @@ void spawn(ManipleBody *bodies, uint32_t count, double x, double y) {
     }
 }
 
+Actor *actor_of(ManipleBody body) {
+    Actor *actor = actors;
+    while (actor->body.bits != body.bits) EXPECT(++actor < actors + actor_count);
+    return actor;
+}
+
 void despawn(ManipleBody body) {
     MUST(maniple_body_destroy(world, body));
-    for (uint32_t i = 0; i < actor_count; i++) {
-        if (actors[i].body.bits == body.bits) actors[i] = actors[--actor_count];
-    }
+    Actor *gone = actor_of(body);
+    *gone = actors[--actor_count];
+}
+
+ManipleWorld *init_world(void *memory, size_t bytes, const ManipleCapacities *capacities, uint32_t replica) {
+    ManipleWorldDesc desc;
+    MUST(maniple_world_desc_defaults(&desc, sizeof desc, maniple_space(MANIPLE_SPACE_Z_UP), MOST_BODIES));
+    desc.capacities = capacities;
+    desc.replica = replica;
+#ifdef PORTABLE
+    desc.portable = 1;
+#endif
+    ManipleWorld *made;
+    MUST(maniple_world_init(memory, bytes, &desc, &made, NULL));
+    return made;
 }
 
 void create_world(void) {
     static unsigned char memory[16 << 20];
-    ManipleWorldDesc desc;
-    MUST(maniple_world_desc_defaults(&desc, sizeof desc, maniple_space(MANIPLE_SPACE_Z_UP), MOST_BODIES));
-#ifdef PORTABLE
-    desc.portable = 1;
-#endif
-    MUST(maniple_world_init(memory, sizeof memory, &desc, &world, NULL));
+    world = init_world(memory, sizeof memory, NULL, 0);
 }
 
 static void step_world(uint32_t tick) {

@@ -10,8 +10,8 @@
 
 // Those that answer or copy what the others did come last.
 #define FEATURES(each) \
-    each(squads) each(shapes) each(flight) each(modifiers) each(roles) each(teams) each(march) each(plain) \
-    each(navigation) each(draw) each(rollback) each(snapshot)
+    each(squads) each(shapes) each(flight) each(modifiers) each(roles) each(teams) each(march) each(following) \
+    each(replication) each(plain) each(navigation) each(draw) each(rollback) each(snapshot)
 
 #define DECLARE(name) void play_##name(uint32_t tick);
 FEATURES(DECLARE)
@@ -29,10 +29,18 @@ extern ManipleWorld *world;
 extern const ManipleStepDesc step;
 // Replaces the world by an empty one.
 void create_world(void);
+ManipleWorld *init_world(void *memory, size_t bytes, const ManipleCapacities *capacities, uint32_t replica);
+
+typedef struct Actor {
+    ManipleBody body;
+    double position[3];
+    float velocity[3];
+} Actor;
 
 // Makes `count` bodies of mixed sizes and speeds around a point. The scene moves them by their intents.
 void spawn(ManipleBody *bodies, uint32_t count, double x, double y);
 void despawn(ManipleBody body);
+Actor *actor_of(ManipleBody body);
 // A new squad of new bodies.
 ManipleSquad spawn_squad(ManipleBody *units, uint32_t count, ManipleShapeKind kind, double x, double y);
 ManipleShape shape_of(ManipleShapeKind kind, uint32_t count);
