@@ -140,7 +140,7 @@ fn aim(
     for (place, member) in members.iter_mut().enumerate() {
         let before = followers.get(place).map_or(0, |it| usize::from(it.station.predecessor)).wrapping_sub(1);
         let predecessor = followers.get(before).map(|it| (work.body(before).position, it.station.rearmost));
-        let (Some(FollowerRecord { orders, station }), body) = (followers.get_mut(place), work.body(place)) else {
+        let (Some(FollowerRecord { orders, station, .. }), body) = (followers.get_mut(place), work.body(place)) else {
             break;
         };
         let walker = Walker {

@@ -8,6 +8,7 @@ mod pattern;
 mod places;
 mod queue;
 mod station;
+mod tuck;
 
 pub(crate) use advance::{LEFT_BEHIND, TELEPORTED, TrainsPart};
 use bytemuck::{Pod, Zeroable};
@@ -19,6 +20,7 @@ pub use pattern::{IdKind, Pattern};
 pub(crate) use places::number_slots;
 pub(crate) use queue::{Queue, Request};
 pub(crate) use station::{Station, StationFlags};
+pub(crate) use tuck::Tuck;
 
 use crate::error::Result;
 use crate::memory::{Carver, List, Pool, Table, Usage, flags, image};
@@ -55,6 +57,7 @@ pub(crate) struct Train {
 pub(crate) struct FollowerRecord {
     pub orders: Orders,
     pub station: Station,
+    pub tuck: Tuck,
 }
 
 pub(crate) struct Trains<'a> {

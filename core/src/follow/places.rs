@@ -2,7 +2,7 @@
 
 use super::station::StationFlags;
 use super::{FollowerRecord, Pattern};
-use crate::math::{max, min, sqrt};
+use crate::math::{clamp, max, min, sqrt};
 use crate::memory::{SliceExt, sort_by_key};
 use crate::trail::DEEPEST;
 
@@ -43,22 +43,23 @@ pub(crate) fn number_slots(followers: &mut [FollowerRecord], pattern: u8, scratc
 #[cold]
 pub(super) fn lay_out(followers: &mut [FollowerRecord], order: &mut [u16], leader: f32, radius: &dyn Fn(usize) -> f32) {
     let order = order.front_mut(followers.len());
-    for (place, FollowerRecord { orders, station }) in followers.iter_mut().enumerate() {
+    for (place, FollowerRecord { orders, station, tuck }) in followers.iter_mut().enumerate() {
         [station.depth, station.lateral] = orders.place();
+        station.lateral -= clamp(station.lateral, -tuck.metres, tuck.metres);
         order.put(place, place as u16);
     }
     sort_by_key(order, |&place| {
-        let FollowerRecord { orders, station } = followers.at(place.into());
+        let FollowerRecord { orders, station, .. } = followers.at(place.into());
         (station.depth, orders.pattern, orders.slot)
     });
     for (rank, place) in order.iter().map(|&place| usize::from(place)).enumerate() {
-        let FollowerRecord { orders, mut station } = followers.at(place);
+        let FollowerRecord { orders, mut station, tuck } = followers.at(place);
         let earlier = order.front(rank).iter().skip(rank.saturating_sub(NEIGHBOURS)).map(|&other| usize::from(other));
         let discs = earlier.clone().map(|other| {
             let station = followers.at(other).station;
             (station.depth, station.lateral, radius(other))
         });
-        // One that is level with the leader moves outward, and any other backward.
+        // One that is level with the leader moves outward if no wall is there, and any other backward.
         let outward = if station.lateral < 0.0 || station.lateral == 0.0 && orders.slot % 2 == 1 { -1.0 } else { 1.0 };
         for _ in 0..=NEIGHBOURS {
             let before = (station.depth, station.lateral);
@@ -68,7 +69,7 @@ pub(super) fn lay_out(followers: &mut [FollowerRecord], order: &mut [u16], leade
                 if along * along + across * across >= radii * radii {
                     continue;
                 }
-                if station.depth > 0.0 {
+                if station.depth > 0.0 || tuck.metres > 0.0 {
                     station.depth = min(depth + clear(across), DEEPEST);
                 } else {
                     station.lateral = lateral + outward * clear(along);
@@ -87,6 +88,6 @@ pub(super) fn lay_out(followers: &mut [FollowerRecord], order: &mut [u16], leade
         station.predecessor = earlier.rev().find(in_column).map_or(0, |other| other as u16 + 1);
         let staggered = orders.pattern() == Pattern::StaggeredColumn && orders.slot > 1;
         station.flags.set(StationFlags::IN_LANE, station.predecessor > 0 || staggered);
-        followers.put(place, FollowerRecord { orders, station });
+        followers.put(place, FollowerRecord { orders, station, tuck });
     }
 }

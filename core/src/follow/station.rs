@@ -40,6 +40,8 @@ flags! {
         const UNREPORTED = 1 << 6;
         /// Others will come along its side of the trail when the leader turns back.
         const IN_LANE = 1 << 7;
+        /// The next answer to a ray replaces its tuck.
+        const REMEASURING = 1 << 8;
     }
 }
 

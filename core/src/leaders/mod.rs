@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use crate::body::GroupKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, EventKind};
-use crate::follow::{Escort, Follower, FollowerRecord, Ids, Orders, Station, Train, TrainFlags, number_slots};
+use crate::follow::{Escort, Follower, FollowerRecord, Ids, Orders, Train, TrainFlags, number_slots};
 use crate::handle::{Body, Key};
 use crate::intent::{Bound, MemberFlags};
 use crate::memory::SliceExt;
@@ -46,7 +46,7 @@ impl State<'_> {
             Follower::Squad(squad) => {
                 let leader = Body(self.units.groups.get(squad.index() as usize)?.leader);
                 let Escort { orders, station, .. } = self.trains.escorts.at(squad.index() as usize);
-                (!leader.is_null()).then_some((leader, FollowerRecord { orders, station }))
+                (!leader.is_null()).then_some((leader, FollowerRecord { orders, station, ..Zeroable::zeroed() }))
             }
         }
     }
@@ -99,7 +99,7 @@ impl State<'_> {
         if old.is_none() {
             self.stop_following(follower);
         }
-        let (train, station) = (self.open_train(leader)?, old.map_or(Station::zeroed(), |old| old.station));
+        let (train, kept) = (self.open_train(leader)?, old.unwrap_or(Zeroable::zeroed()));
         match follower {
             Follower::Body(body) => {
                 if old.is_none() {
@@ -107,13 +107,13 @@ impl State<'_> {
                     self.trains.followers.insert(train, place, FollowerRecord::zeroed())?;
                 }
                 let place = self.bodies.record_at(body.index()).place;
-                self.trains.followers.get_mut(train).put(place.into(), FollowerRecord { orders, station });
+                self.trains.followers.get_mut(train).put(place.into(), FollowerRecord { orders, ..kept });
                 old.into_iter().for_each(|old| self.renumber(train, old.orders.pattern));
                 self.renumber(train, orders.pattern);
             }
             Follower::Squad(squad) => {
                 if let Some(escort) = self.trains.escorts.reach(squad.index()) {
-                    (escort.orders, escort.station) = (Orders { slot: orders.slot.max(1), ..orders }, station);
+                    (escort.orders, escort.station) = (Orders { slot: orders.slot.max(1), ..orders }, kept.station);
                 }
                 self.units.groups.get_mut(squad.index() as usize).into_iter().for_each(|it| it.leader = leader.0);
                 self.trains.get_mut(train).into_iter().for_each(|train| train.squads += u32::from(old.is_none()));

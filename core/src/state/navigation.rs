@@ -56,9 +56,7 @@ impl State<'_> {
                 asker.topic = Topic::Corridor;
                 self.marches.ask(&mut asker);
             }
-            GroupKind::Train => {
-                // A train's sides ask here.
-            }
+            GroupKind::Train => self.trains.ask(&self.followers, &mut asker),
         }
         let turn = (asker.quota, asker.wanted);
         if topic.group_kind() == GroupKind::Squad {
@@ -81,7 +79,7 @@ impl State<'_> {
                 self.marches.corridor(group).into_iter().for_each(|mut corridor| corridor.answer(answer, lift));
             }
 
-            Topic::Sides => {}
+            Topic::Sides => self.trains.answer(&self.followers, answer),
         }
     }
 }

@@ -22,6 +22,16 @@ pub(crate) struct Mark(u32);
 
 impl Mark {
     const PER_METRE: f32 = 32_768.0;
+
+    /// The mark in 64ths of a metre, wrapping round.
+    pub fn coarse(self) -> u16 {
+        (self.0 >> 9) as u16
+    }
+
+    /// The mark within 512 metres of this one that has the coarse form `coarse`.
+    pub fn near(self, coarse: u16) -> Self {
+        Self((self.0 & !511).wrapping_add_signed(i32::from(coarse.wrapping_sub(self.coarse()) as i16) * 512))
+    }
 }
 
 impl Add<f32> for Mark {

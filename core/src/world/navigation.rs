@@ -21,6 +21,8 @@ impl World<'_> {
         self.state.navigation.set(kind, index, record);
         if kind == crate::body::GroupKind::Squad {
             self.state.resurvey(self.state.squads.handle(index));
+        } else {
+            self.state.trains.forget_walls(index);
         }
         Ok(())
     }
