@@ -1,78 +1,26 @@
 //! One step of a march: the marks advance, foremost first, and the pivot sets its pace by them.
-//!
-//! A mark only ever waits for marks ahead of it, so the queue cannot deadlock.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::pace::{MARCHING_SHARE, keeping_pace, waiting_share};
+use super::queue::{HEADWAY, Queued};
 use super::route::Frame;
-use super::{MarchPhase, MarchRecord, Route, Station, raise};
+use super::{MarchPhase, MarchRecord, Mark, MarkFlags, Route, Station, raise};
 use crate::intent::{GroupRecord, Member};
 use crate::math::{Point, Vec2, Vec3, clamp, max, min, sqrt};
-use crate::memory::{SliceExt, flags};
-use crate::steering::{Aim, Gathered, Presence, Workspace};
+use crate::memory::SliceExt;
+use crate::steering::{Aim, Gathered, Workspace};
 
 /// The seconds in which a mark makes up most of a lag, a gap or a step aside.
 const EASE_SECONDS: f32 = 0.45;
-/// The metres between the rims of two bodies in a queue.
-const HEADWAY: f32 = 0.35;
 /// A mark slows when its body is this many metres and a radius behind, and stops at twice that.
 const LEASH: f32 = 0.25;
 /// A gap of this many body widths, and the formation's own, splits the squad.
 const SPLIT_WIDTHS: f32 = 6.0;
 /// A new survey is trusted blindly for this long, so that an order is obeyed at once.
 const GRACE_SECONDS: f32 = 0.5;
-/// Metres a second at which a mark edges into a file that has no room for it yet.
-const EDGING_SPEED: f32 = 0.3;
-/// The queue stops waiting for a body that has been held up for this long.
-const STUCK_SECONDS: f32 = 2.0;
 /// The share of its acceleration that a mark asks of its body.
 const EFFORT: f32 = 0.5;
-
-flags! {
-    MarkFlags: u16 {
-        /// It was set where its body stood, and has led the body since.
-        const SET = 1;
-        /// The squad has given up waiting for it.
-        const STRAGGLER = 1 << 1;
-        /// The host has yet to hear of that.
-        const REPORT = 1 << 2;
-        /// The host or a modifier kept its body out of the last step's steering.
-        const APART = 1 << 3;
-    }
-}
-
-/// The point that one member is steered to.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Mark {
-    /// The member's body index, and its position among the members.
-    pub body: u32,
-    pub place: u16,
-    pub flags: MarkFlags,
-    /// Along the path from the pivot, and to the path's right.
-    pub ahead: f32,
-    pub aside: f32,
-    /// Metres a second over the ground, onward and to the right.
-    pub speed: f32,
-    pub sideways: f32,
-    /// How long the squad has waited for it.
-    pub waited: f32,
-}
-
-impl Mark {
-    /// Sets the mark where a body stands. The search covers the way that the body could be from the pivot.
-    pub fn set(&mut self, route: &Route<'_>, pivot: f64, position: Point) {
-        let reach = f64::from(2.0 * (position - route.at(pivot).0).length() + 1.0);
-        let guess = match self.flags.contains(MarkFlags::SET) {
-            true => route.nearest(position, pivot + f64::from(self.ahead), 3.0),
-            false => route.nearest(position, pivot, reach),
-        };
-        let (along, aside) = route.locate(position, guess);
-        (self.ahead, self.aside) = ((along - pivot) as f32, aside);
-        self.flags.insert(MarkFlags::SET);
-    }
-}
 
 /// A marching squad, for one job.
 pub(crate) struct Column<'c> {
@@ -279,11 +227,17 @@ impl Column<'_> {
         let leashed =
             along >= self.record.progress.survey.clear_from && behind.dot(tangent.level()) > -0.5 * leash * stretch;
         let slack = if leashed { clamp(2.0 - behind.length() / leash, 0.0, 1.0) } else { 1.0 };
-        let squeezed = min(here.scale, self.fit(ranks, along + f64::from(2.0 * ranks.pitch), Some(&next_frame)).scale);
+        let mut squeezed =
+            min(here.scale, self.fit(ranks, along + f64::from(2.0 * ranks.pitch), Some(&next_frame)).scale);
+        let survey = &self.record.progress.survey;
+        if !self.stations.is_empty() && survey.number(along) >= survey.known {
+            // A new order has yet to be measured here, so the files stay as they are, merged or not.
+            (sideways, squeezed) = (0.0, min(squeezed, 0.999));
+        }
         if steered {
             let own = Queued { mark, offset, target, radius: body.radius, stretch, scale: squeezed };
             if squeezed < 1.0 && sideways.abs() > 0.05 {
-                let most = self.merging_speed(turn, &own, 1f32.copysign(sideways), work, ranks, ease);
+                let most = self.merging_speed(turn, &own, 1f32.copysign(sideways), work, ranks.pitch, ease);
                 sideways = clamp(sideways, -most, most);
             }
             let top = MARCHING_SHARE * body.top_speed;
@@ -291,10 +245,22 @@ impl Column<'_> {
             speed = min(speed, sqrt(max(top * top - sideways * sideways, 0.0)));
             speed = min(speed, if wanted > 0.0 { max(2.0 * wanted, pivot_speed * stretch) } else { f32::MAX });
             speed = min(speed, closing_speed((ranks.limit - mark.ahead) * stretch, ease, &body, f32::MAX));
+            if let Some(next) = self.marks.get(turn + 1).filter(|next| next.is_queued() && squeezed < 1.0) {
+                // Those who are through a gap do not run off from those who are still in it.
+                let keeping_touch = next.speed + (1.3 * ranks.pitch - (mark.ahead - next.ahead) * stretch) / ease;
+                let apart = members.get(usize::from(next.place)).map_or(0.0, |it| offset.x - it.offset.x);
+                speed = min(
+                    speed,
+                    max(
+                        keeping_touch + max(apart - ranks.pitch, 0.0) / ease,
+                        max(pivot_speed * stretch, 0.75 * wanted),
+                    ),
+                );
+            }
             speed = min(speed, mark.speed + EFFORT * body.acceleration * seconds);
             speed = min(speed, top * slack * self.clear_of_walls(along, &mark));
             if tally.disturbed - mark.ahead < 8.0 * ranks.pitch || squeezed < 1.0 || stretch < 0.9 {
-                speed = min(speed, self.queue_speed(turn, &own, work, members, ranks, ease));
+                speed = min(speed, self.queue_speed(turn, &own, work, members, ranks.pitch, ease));
             }
         }
         speed = max(speed, 0.0);
@@ -324,7 +290,7 @@ impl Column<'_> {
             let lag = lag * min(stretch, 1.0);
             tally.split |= tally.previous - mark.ahead > ranks.split && !mark.flags.contains(MarkFlags::STRAGGLER);
             let awaited = tally.split || slack < 0.25;
-            tally.raised |= mark.wait(awaited, lag < 1.0 && slack == 1.0, ranks);
+            tally.raised |= mark.wait(awaited, lag < 1.0 && slack == 1.0, seconds, ranks.patience);
             if !mark.flags.contains(MarkFlags::STRAGGLER) {
                 tally.count(&body, lag, awaited, stretch);
                 tally.moving |= awaited || speed > 0.3 || sideways.abs() > 0.3 || (speed > 0.05 && lag > 1.0);
@@ -336,76 +302,6 @@ impl Column<'_> {
         mark.aside += sideways * seconds;
         (mark.speed, mark.sideways) = (speed, sideways);
         self.marks.put(turn, mark);
-    }
-
-    /// The share of its speed that a mark keeps while a wall is just ahead of it and it has yet to step in.
-    fn clear_of_walls(&self, along: f64, mark: &Mark) -> f32 {
-        let survey = &self.record.progress.survey;
-        let [low, high] = survey.walls(self.stations, along, 2.0 * survey.spacing + 0.3 * mark.speed);
-        clamp(1.25 - max(low - mark.aside, mark.aside - high) / 0.3, 0.0, 1.0)
-    }
-
-    /// The fastest that a mark may step toward `side` (1 or -1) among merging files.
-    ///
-    /// It waits for those that are before it in the queue, and edges in among the others, who wait for it.
-    fn merging_speed(
-        &self,
-        turn: usize,
-        own: &Queued,
-        side: f32,
-        work: &Workspace<'_>,
-        ranks: &Ranks,
-        ease: f32,
-    ) -> f32 {
-        let level = |other: &&Mark| (other.ahead - own.mark.ahead).abs() * own.stretch < ranks.pitch;
-        let earlier = self.marks.front(turn).iter().rev().take_while(level).map(|other| (other, 0.0));
-        let later = self.marks.iter().skip(turn + 1).take_while(level).map(|other| (other, EDGING_SPEED));
-        let mut speed = f32::MAX;
-        for (other, least) in earlier.chain(later).filter(|(other, _)| other.is_queued()) {
-            let (beside, behind) =
-                ((other.aside - own.mark.aside) * side, (other.ahead - own.mark.ahead) * own.stretch);
-            let pitch = own.radius + work.body(other.place.into()).radius + 0.4 * HEADWAY;
-            if beside > 0.0 && behind.abs() < pitch {
-                let room = beside - sqrt(pitch * pitch - behind * behind);
-                speed = min(speed, max(other.sideways * side + room / ease, least));
-            }
-        }
-        speed
-    }
-
-    /// The fastest that a mark may go behind those ahead of it whose files are about to merge with its own.
-    fn queue_speed(
-        &self,
-        turn: usize,
-        own: &Queued,
-        work: &Workspace<'_>,
-        members: &[Member],
-        ranks: &Ranks,
-        ease: f32,
-    ) -> f32 {
-        let mut speed = f32::MAX;
-        let earlier =
-            self.marks.front(turn).iter().rev().take_while(|other| other.ahead - own.mark.ahead < 8.0 * ranks.pitch);
-        for other in earlier.filter(|other| other.is_queued()) {
-            let Some(member) = members.get(usize::from(other.place)) else { continue };
-            let defined = (member.offset - own.offset).level();
-            let outranks = defined.x > 0.1 * ranks.pitch;
-            // In the open, a mark may pass those that belong beside or behind it.
-            if own.scale == 1.0 && !outranks {
-                continue;
-            }
-            let pitch = min(own.radius + work.body(other.place.into()).radius + HEADWAY, defined.length());
-            let beside = min((other.aside - own.mark.aside).abs(), defined.y.abs() * own.scale);
-            if beside >= pitch && (own.scale == 1.0 || !outranks) {
-                continue;
-            }
-            // In a narrow place ranks keep their order, even where the files have room to pass.
-            let needed = max(sqrt(max(pitch * pitch - beside * beside, 0.0)), if outranks { 0.1 * pitch } else { 0.0 });
-            let apart = (member.target - own.target).level().length_squared();
-            let gap = sqrt(max(apart - (other.aside - own.mark.aside) * (other.aside - own.mark.aside), 0.0));
-            speed = min(speed, other.speed + (gap - needed) / ease);
-        }
-        speed
     }
 
     fn advance_pivot(&mut self, ranks: &Ranks, tally: &Tally, closed: Option<f64>) -> u32 {
@@ -451,48 +347,11 @@ impl Column<'_> {
     }
 }
 
-/// A mark that looks for its place in the queue.
-struct Queued {
-    mark: Mark,
-    offset: Vec3,
-    target: Vec3,
-    radius: f32,
-    /// Metres over the ground for one along the path.
-    stretch: f32,
-    /// How far the files are about to be squeezed.
-    scale: f32,
-}
-
 /// The signed speed that closes `distance` in about `ease` seconds, and that the body can brake from.
 #[inline]
 fn closing_speed(distance: f32, ease: f32, body: &Gathered, most: f32) -> f32 {
     let size = distance.abs();
     min(min(size / ease, sqrt(2.0 * EFFORT * body.acceleration * size)), most).copysign(distance)
-}
-
-impl Mark {
-    /// Whether its body follows it. Otherwise it stays at the member's open-field place, and nobody waits for it.
-    pub(super) fn leads(&self, body: &Gathered) -> bool {
-        body.presence == Presence::Steered && !self.flags.contains(MarkFlags::APART)
-    }
-
-    /// Whether others wait their turn behind it. They go round one whose body is stuck, which they may be blocking.
-    fn is_queued(&self) -> bool {
-        self.flags & (MarkFlags::SET | MarkFlags::STRAGGLER) == MarkFlags::SET && self.waited < STUCK_SECONDS
-    }
-
-    /// Times the wait for a member that is held up, and gives up on it in the end.
-    fn wait(&mut self, awaited: bool, in_place: bool, ranks: &Ranks) -> u32 {
-        self.waited = max(self.waited + if awaited { ranks.seconds } else { -ranks.seconds }, 0.0);
-        if self.flags.contains(MarkFlags::STRAGGLER) {
-            self.flags.set(MarkFlags::STRAGGLER, !in_place);
-            self.waited = 0.0;
-        } else if self.waited > ranks.patience {
-            self.flags.insert(MarkFlags::STRAGGLER | MarkFlags::REPORT);
-            return raise::STRAGGLER;
-        }
-        0
-    }
 }
 
 impl Tally {

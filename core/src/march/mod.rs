@@ -7,12 +7,15 @@
 mod column;
 mod corridor;
 mod forming;
+mod mark;
 mod pace;
+mod queue;
 mod route;
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use column::{Column, Mark, MarkFlags};
+pub(crate) use column::Column;
 pub(crate) use corridor::{Corridor, MOST_STATIONS, Parts, Station, Survey};
+pub(crate) use mark::{Mark, MarkFlags};
 pub(crate) use pace::advised_pace;
 pub(crate) use route::{Route, Waypoint};
 

@@ -152,12 +152,7 @@ impl State<'_> {
             Some(_) => clamp(1.2 * build.half_width, 4.0 * build.mean_radius + 0.4, 15.0 * build.mean_radius + 0.4),
             None => max(1.8 * build.half_width, 4.0 * build.mean_radius + 0.4),
         };
-        // Between walls, corners are tight. A wide squad that stands on one would be crushed by wheeling round it.
-        let marks = self.marches.marks.get(index);
-        let breadth = marks.iter().map(|mark| mark.aside.abs()).reduce(max).unwrap_or(build.half_width);
-        let wheels =
-            mesh.map_or(DOUBLING_BACK.at(0), |_| libm::cosf(clamp(0.6 * window / max(breadth, 1e-3), 0.2, 2.6)));
-        let sharp = max(wheels, record.about_face_cosine);
+        let sharp = max(self.wheeling_cosine(squad, build, window, mesh.is_some()), record.about_face_cosine);
         let about =
             turn.is_some_and(|turn| self.turn_about(squad, turn, window, record.basis.heading(), sharp).is_some());
         if about {
@@ -185,13 +180,28 @@ impl State<'_> {
         let skipped =
             self.set_marks(squad, turn.map(|_| build.front + if about { 0.0 } else { build.half_width + 1.0 }));
         self.start_survey(squad, build, mesh);
-        if (about && record.about_face_angle > 0.0) || skipped || record.flags.contains(SquadFlags::DUE) {
+        let marks = self.marches.marks.get(index);
+        let scattered =
+            marks.iter().filter(|mark| mark.aside.abs() > 1.25 * build.half_width + 1.0).count() > marks.len() / 8;
+        if ((about || scattered) && record.about_face_angle > 0.0) || skipped || record.flags.contains(SquadFlags::DUE)
+        {
             self.reassign_from_marks(squad);
         }
         if let Ok(record) = self.squads.get_mut(squad) {
             record.flags.insert(SquadFlags::ON_PATH);
             record.flags.remove(SquadFlags::TURNING | SquadFlags::TURNED);
         }
+    }
+
+    /// The cosine of the sharpest turn that the squad can wheel through from where it stands.
+    fn wheeling_cosine(&self, squad: Squad, build: Build, window: f32, walled: bool) -> f32 {
+        // Between walls corners are tight, and would crush a wide squad. And ranks that stand ahead of the pivot are
+        // off the new path altogether; on a march that is the lesser evil, since the way behind has to be kept.
+        let marks = self.marches.marks.get(squad.index());
+        let breadth = marks.iter().map(|mark| mark.aside.abs()).reduce(max).unwrap_or(build.half_width);
+        let extent =
+            max(if walled { breadth / 0.6 } else { 0.0 }, if walled && !marks.is_empty() { 0.0 } else { build.front });
+        max(libm::cosf(clamp(window / max(extent, 1e-3), 0.2, 3.0)), DOUBLING_BACK.at(0))
     }
 
     /// If the path turns at waypoint `turn` by more than `cosine` allows, replaces what is behind it by a straight lead-in.
@@ -268,7 +278,10 @@ impl State<'_> {
             if !mark.flags.contains(MarkFlags::SET) {
                 mark.speed = max(motion.velocity(motion.stamp).dot(route.at(march.order.along).1), 0.0);
             }
-            mark.set(&route, march.order.along, motion.position);
+            // Between a step and the next positions, the pivot is a step ahead of the bodies.
+            let late =
+                if self.clock.tick.wrapping_sub(motion.stamp) == 1 { 1.0 / max(self.clock.rate, 0.1) } else { 0.0 };
+            mark.set(&route, march.order.along, motion.position + motion.velocity(motion.stamp) * late);
         }
         sort_by_key(marks, |mark| (-mark.ahead, mark.body));
         let Some((front, mark)) = front.zip(marks.get(marks.len() / 8)) else { return false };

@@ -1,6 +1,6 @@
 //! Random squads march random paths through random gaps.
 //!
-//! `MANIPLE_SEEDS=0..1000 cargo test --release gauntlet` runs more of them.
+//! `MANIPLE_SEEDS=0..1000 cargo test --profile quick -p maniple gauntlet` runs more of them.
 
 use maniple::*;
 

@@ -3,6 +3,7 @@
 mod attitude;
 mod gauntlet;
 mod host;
+mod marching;
 mod reforming;
 mod skirmish;
 mod snapshot_bytes;
