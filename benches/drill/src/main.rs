@@ -35,7 +35,8 @@ Plays scenes through Maniple and records them. Scene files are described in docs
       --trace OUT.csv        Write every body's position on every tick
       --replay OUT.html      Write a page that replays the scene
       --svg OUT.svg          Write a looping animated picture
-      --check-rollback       On every tick, go back eight ticks, replay them and compare state hashes
+      --check-rollback       On every tick, go back eight ticks, replay them and compare state hashes;
+                             from half way, also compare with a larger world restored from a snapshot
   drill pictures FOLDER      Draw the manual's pictures into a folder";
 
 const TOUR: [&str; 6] = [

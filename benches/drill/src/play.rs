@@ -30,7 +30,7 @@ pub fn play(scene: &Scene, options: Options) -> Result<Outcome> {
     let mut trace = options.trace.map(|out| Trace::new(out, names)).transpose().map_err(unwritable)?;
     let origin = game.living().next().map_or([0.0; 3], |(_, actor)| actor.position);
     let mut recording = options.record.then(|| Recording::new(scene, origin));
-    let mut history = options.check_rollback.then(History::default);
+    let mut history = options.check_rollback.then(|| History::new(scene.last_tick / 2));
     let mut summary = Summary::new(scene);
     for tick in 0..=scene.last_tick {
         if let Some(trace) = &mut trace {

@@ -111,6 +111,28 @@ impl Host {
         call!(self, maniple_follower_start(ManipleFollower { body, squad: blank() }, &desc))
     }
 
+    /// A world with more room in which this one's snapshot has been restored.
+    pub fn grown(&self) -> Result<Self> {
+        let mut room: ManipleCapacities =
+            get!(self, maniple_world_get_capacities(MANIPLE_MEASURE_CAPACITY), size_of_val)?;
+        room.group_size = (room.group_size + 100).min(4096);
+        for capacity in [&mut room.bodies, &mut room.units, &mut room.squads, &mut room.formations] {
+            *capacity += 100;
+        }
+        for capacity in [&mut room.formation_slots, &mut room.squad_slots, &mut room.navigation_requests] {
+            *capacity += 1000;
+        }
+        let Self { world, _block, .. } = Self::empty(&room)?;
+        let (bodies, formations, squads) = (self.bodies.clone(), self.formations.clone(), self.squads.clone());
+        let grown = Self { world, _block, bodies, formations, squads };
+
+        let mut snapshot = vec![0u8; get!(self, maniple_snapshot_size())?];
+        let mut scratch = vec![0u8; get!(grown, maniple_snapshot_scratch_size())?];
+        let (saved, bytes) = (snapshot.as_mut_ptr().cast(), snapshot.len());
+        call!(self, maniple_snapshot_save(saved, bytes, blank()))?;
+        call!(grown, maniple_snapshot_restore(saved, bytes, scratch.as_mut_ptr().cast(), scratch.len())).map(|()| grown)
+    }
+
     fn empty(capacities: &ManipleCapacities) -> Result<Self> {
         let space = maniple_space(MANIPLE_SPACE_Z_UP);
         let desc = ManipleWorldDesc { capacities, ..defaults!(maniple_world_desc_defaults, space, 0) };
