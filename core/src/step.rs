@@ -141,7 +141,7 @@ impl State<'_> {
         for index in 0..self.units.groups.len() {
             let raised = self.units.groups.get_mut(index).map_or(0, |group| core::mem::take(&mut group.raised));
             if raised & TURN_DUE != 0 {
-                self.squads.request_assignment(self.squads.handle(index as u32));
+                self.restart_assignment(self.squads.handle(index as u32));
             }
             if raised & !TURN_DUE != 0 {
                 self.finish_march(self.squads.handle(index as u32), raised);

@@ -120,6 +120,11 @@ impl Member {
         self.flags.contains(MemberFlags::SLOTTED).then_some(self.slot)
     }
 
+    /// Whether the last step found it free or suspended, so that where it stands says nothing about its place.
+    pub fn is_away(&self) -> bool {
+        self.flags.intersects(MemberFlags::FREE | MemberFlags::SUSPENDED) && self.flags.contains(MemberFlags::ANCHORED)
+    }
+
     /// Takes the intent away until a step gives a new one.
     pub fn invalidate(&mut self) {
         self.flags.remove(MemberFlags::VALID | MemberFlags::MOVING | MemberFlags::NEEDS_PATH | MemberFlags::UNBROKEN);

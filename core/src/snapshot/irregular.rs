@@ -146,14 +146,14 @@ pub(super) static SOLVE: Irregular = Irregular {
     part: Part::Continuation,
     hashed: true,
     write: |state, out| {
-        out.u32(state.assigner.cursor);
+        state.assigner.cursors.into_iter().for_each(|cursor| out.u32(cursor));
         out.u32(state.assigner.units.len() as u32);
         state.assigner.units.iter().for_each(|&unit| write_key(unit, out));
         state.assigner.slow.words().for_each(|word| out.u32(word));
     },
     read: |state, from| {
         let assigner = &mut state.assigner;
-        assigner.cursor = from.u32()?;
+        assigner.cursors = [from.u32()?, from.u32()?];
         for _ in 0..from.u32()? {
             if !assigner.units.push(Key::from_bits(from.u64()?)) {
                 return Err(crate::error::Error::full("capacities.group_size"));

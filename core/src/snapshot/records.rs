@@ -49,7 +49,7 @@ stores! {
     Modifiers { stored: sets records on_squads on_trains on_bodies; }
     Roster { fixed: kind; stored: groups members obstacles; }
     Squads { stored: table listed slots grounds; derived: waiting; }
-    Assigner { stored: slow squad units cursor; scratch: quick; }
+    Assigner { stored: slow squad units cursors; scratch: quick; }
     Navigation { stored: squads trains defaults mesh_version cursor hungry; derived: enabled; }
     Marches { stored: records paths marks stations surveys; }
     Teams { stored: agents records rules; }

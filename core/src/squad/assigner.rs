@@ -8,7 +8,7 @@ use crate::body::Bodies;
 use crate::formation::Roles;
 use crate::handle::Key;
 use crate::intent::{Member, MemberFlags};
-use crate::math::{Basis, Vec3};
+use crate::math::{Basis, Vec3, max};
 use crate::memory::{Carver, List, SliceExt, image};
 use crate::tags::Tags;
 
@@ -23,11 +23,11 @@ pub(crate) struct Assigner<'a> {
     pub squad: Key,
     /// That squad's units when its inputs were frozen.
     pub units: List<'a, Key>,
-    /// Where the search for waiting squads resumes, so that each gets its turn.
-    pub cursor: u32,
+    /// Where the search for waiting squads resumes, so that each gets its turn: for `slow`, and for `quick`.
+    pub cursors: [u32; 2],
 }
 
-image!(Assigner<'_>: slow, squad, units, cursor);
+image!(Assigner<'_>: slow, squad, units, cursors);
 
 impl<'a> Assigner<'a> {
     pub fn new(carver: &mut Carver<'a>, group_size: u32) -> Self {
@@ -37,7 +37,7 @@ impl<'a> Assigner<'a> {
             slow: Solver::new(carver, large),
             squad: Key::NULL,
             units: List::new(carver, large),
-            cursor: 0,
+            cursors: [0; 2],
         }
     }
 
@@ -64,8 +64,12 @@ pub(crate) struct Inputs<'i> {
 }
 
 impl Inputs<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty() || self.layout.slots.is_empty()
+    }
+
     pub fn is_quick(&self) -> bool {
-        self.members.len().max(self.layout.slots.len()) <= QUICK as usize
+        self.is_empty() || self.members.len().max(self.layout.slots.len()) <= QUICK as usize
     }
 
     fn basis(&self) -> &Basis {
@@ -81,14 +85,26 @@ impl Inputs<'_> {
         motion.map_or(Vec3::ZERO, |motion| self.basis().undo(motion.position - self.squad.pivot))
     }
 
+    /// Where members count as standing. One that is away counts where it would be, had it stayed with the rest.
+    fn positions(&self) -> impl Fn(&Member) -> Vec3 + Copy {
+        let mut drift = Vec3::ZERO;
+        if self.members.iter().any(Member::is_away) {
+            let present = self.members.iter().filter(|it| it.flags.contains(MemberFlags::ANCHORED) && !it.is_away());
+            let (sum, count) =
+                present.fold((drift, 0.0), |(sum, count), it| (sum + self.position(it) - it.offset, count + 1.0));
+            drift = sum * (1.0 / max(count, 1.0));
+        }
+        move |member| if member.is_away() { member.offset + drift } else { self.position(member) }
+    }
+
     fn role(&self, member: &Member) -> u16 {
         self.bodies.record_at(member.body).role
     }
 
-    /// The square of a member's level distance from the slot that it holds, in spacings.
+    /// The square of a member's level distance from the slot that it holds, in spacings, unless it is away.
     fn straying(&self, member: &Member) -> Option<f32> {
-        let away = self.layout.offset(self.layout.slot_of(member)?) - self.position(member);
-        Some(away.level().length_squared() / (self.layout.spacing() * self.layout.spacing()))
+        let apart = self.layout.offset(self.layout.slot_of(member)?) - self.position(member);
+        (!member.is_away()).then(|| apart.level().length_squared() / (self.layout.spacing() * self.layout.spacing()))
     }
 
     /// Whether any member is over a spacing from its slot.
@@ -99,7 +115,7 @@ impl Inputs<'_> {
     fn problem(&self, roles: usize) -> Problem {
         let spacing = self.layout.spacing();
         let near = |member: &&Member| self.straying(member).is_some_and(|away| away < 1.0);
-        let holders = self.members.iter().filter(|member| member.slot_id().is_some()).count();
+        let holders = self.members.iter().filter(|member| member.slot_id().is_some() && !member.is_away()).count();
         let in_formation = holders > 0 && 4 * self.members.iter().filter(near).count() >= 3 * holders;
         let repair = in_formation && self.squad.flags.contains(SquadFlags::PRICED);
         Problem { spacing, bonuses: self.squad.bonuses(), roles, in_formation, repair }
@@ -114,12 +130,12 @@ impl Inputs<'_> {
                 let _ = roles.push(role);
             }
         }
-        let Layout { slots, states, .. } = self.layout;
+        let (Layout { slots, states, .. }, position) = (self.layout, self.positions());
         let units = self.members.iter().map(|member| UnitInput {
-            position: self.position(member),
+            position: position(member),
             role: roles.iter().position(|&role| role == self.role(member)).unwrap_or(0) as u8,
             current: self.layout.slot_of(member).map(|slot| slot as u16),
-            locked: member.flags.intersects(MemberFlags::LOCKED | MemberFlags::PINNED),
+            locked: member.flags.intersects(MemberFlags::LOCKED | MemberFlags::PINNED) || member.is_away(),
         });
         let inputs = slots.iter().zip(states).enumerate().map(|(index, (slot, state))| SlotInput {
             position: self.layout.offset(index),
@@ -134,10 +150,11 @@ impl Inputs<'_> {
     pub fn explain(&self, member: &Member, slot: usize) -> Option<Score> {
         let (record, problem) = (self.layout.slots.get(slot)?, self.problem(1));
         let preferred = self.roles.fit(self.tags, self.role(member), record.tags)?;
-        let units = self.members.iter().map(|member| self.position(member));
+        let position = self.positions();
+        let units = self.members.iter().map(position);
         let shift =
             assignment::shift(&problem, units, (0..self.layout.slots.len()).map(|slot| self.layout.offset(slot)));
-        let apart = self.position(member) + shift - self.layout.offset(slot);
+        let apart = position(member) + shift - self.layout.offset(slot);
         Some(assignment::score(&problem, apart, record.weight, preferred, member.slot_id() == Some(record.id)))
     }
 }

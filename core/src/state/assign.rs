@@ -9,7 +9,7 @@ use crate::formation::find_slot;
 use crate::handle::{Body, Squad};
 use crate::intent::{Member, MemberFlags};
 use crate::memory::SliceExt;
-use crate::squad::{Inputs, SquadFlags};
+use crate::squad::{Inputs, SquadFlags, SquadRecord};
 
 /// The budget that reading one unit or slot and applying its result costs, in the solver's operations.
 const HANDLING: u64 = 100;
@@ -42,55 +42,57 @@ impl State<'_> {
         self.squads.request_assignment(squad);
     }
 
-    /// Spends one step's budget. An unfinished solve gets half of it, waiting squads the rest in turn.
+    /// Spends one step's budget. An unfinished solve gets half of it, then small squads take turns, then large ones.
     pub fn assign(&mut self) {
         let whole = u64::from(self.tuning.assignment_budget);
-        let mut half = whole.div_ceil(2);
-        self.resume(&mut half);
-        let mut budget = half + whole / 2;
+        let mut budget = whole.div_ceil(2);
+        self.resume(&mut budget);
+        budget += whole / 2;
         if core::mem::take(&mut self.squads.waiting) != 0 {
-            let count = self.squads.table.items().len() as u32;
-            let first = self.assigner.cursor.min(count);
-            // At least one squad is served, however small the budget.
-            let mut served = false;
-            for index in (first..count).chain(0..first) {
-                let flags = self.squads.table.items().get(index as usize).map(|squad| squad.flags).unwrap_or_default();
-                if !flags.contains(SquadFlags::DUE | SquadFlags::ACTIVE) {
-                    continue;
-                }
-                if served && budget == 0 {
-                    self.squads.waiting = 1;
-                    break;
-                }
-                if self.start(self.squads.handle(index), &mut budget) {
-                    (self.assigner.cursor, served) = (index + 1, true);
-                } else {
-                    self.squads.waiting = 1;
-                }
-            }
+            self.serve(true, &mut budget);
         }
         if budget > 0 {
             self.resume(&mut budget);
         }
+        if self.squads.waiting != 0 {
+            self.serve(false, &mut budget);
+        }
     }
 
-    /// Starts a squad's solve. Returns false if it has to wait for another's.
-    fn start(&mut self, squad: Squad, budget: &mut u64) -> bool {
-        let Ok(record) = self.squads.get(squad) else { return true };
+    /// Starts the waiting solves of one size, each squad in its turn. One starts however small the budget is.
+    fn serve(&mut self, quick: bool, budget: &mut u64) {
+        let count = self.squads.table.items().len() as u32;
+        let (first, mut served) = (self.assigner.cursors.at(quick.into()).min(count), false);
+        for index in (first..count).chain(0..first) {
+            let due = |record: &&SquadRecord| record.flags.contains(SquadFlags::DUE | SquadFlags::ACTIVE);
+            let Some(record) = self.squads.table.items().get(index as usize).filter(due) else { continue };
+            if served && *budget == 0 || !quick && !self.assigner.squad.is_null() {
+                self.squads.waiting = 1;
+                return;
+            }
+            if inputs!(self, record).is_quick() == quick {
+                self.start(record.handle(), budget);
+                self.assigner.cursors.put(quick.into(), index + 1);
+                served = true;
+            } else {
+                self.squads.waiting = 1;
+            }
+        }
+    }
+
+    /// Freezes a squad's inputs, and solves as far as the budget goes. A quick solve always finishes.
+    fn start(&mut self, squad: Squad, budget: &mut u64) {
+        let Ok(record) = self.squads.get(squad) else { return };
         let inputs = inputs!(self, record);
-        let (quick, empty) = (inputs.is_quick(), inputs.members.is_empty() || inputs.layout.slots.is_empty());
-        if quick || empty {
-            self.assigner.cancel(squad.0);
-        } else if !self.assigner.squad.is_null() {
-            return false;
-        }
+        let (quick, empty) = (inputs.is_quick(), inputs.is_empty());
         *budget = budget.saturating_sub(HANDLING * (1 + inputs.members.len() + inputs.layout.slots.len()) as u64);
-        if !empty {
-            inputs.begin(if quick { &mut self.assigner.quick } else { &mut self.assigner.slow });
-        }
-        if !quick && !empty {
+        self.assigner.cancel(squad.0);
+        if !quick {
+            inputs.begin(&mut self.assigner.slow);
             self.assigner.squad = squad.0;
             inputs.members.iter().for_each(|member| _ = self.assigner.units.push(self.bodies.handle(member.body).0));
+        } else if !empty {
+            inputs.begin(&mut self.assigner.quick);
         }
         if let Ok(record) = self.squads.get_mut(squad) {
             record.flags.remove(SquadFlags::DUE);
@@ -98,15 +100,14 @@ impl State<'_> {
                 record.adopt_rotation();
             }
         }
-        if quick && !empty {
+        if !quick {
+            self.resume(budget);
+        } else if !empty {
             let mut unlimited = u64::MAX;
             self.assigner.quick.advance(self.backend, &mut unlimited);
             *budget = budget.saturating_sub(u64::MAX - unlimited);
             self.apply(squad, true);
-        } else if !empty {
-            self.resume(budget);
         }
-        true
     }
 
     fn resume(&mut self, budget: &mut u64) {
@@ -129,8 +130,7 @@ impl State<'_> {
     /// Applies a finished solve: first every loss, then every gain.
     fn apply(&mut self, squad: Squad, quick: bool) {
         let (index, Ok(record)) = (squad.index(), self.squads.get_mut(squad)) else { return };
-        // A turn that lasted only after the inputs were frozen has queued its own solve.
-        if record.flags.contains(SquadFlags::TURNED) && !record.flags.contains(SquadFlags::DUE) {
+        if record.flags.contains(SquadFlags::TURNED) {
             record.adopt_rotation();
         }
         record.flags.insert(SquadFlags::PRICED);
@@ -139,10 +139,12 @@ impl State<'_> {
             for place in 0..self.units.members.get(index).len() {
                 let Some(member) = self.units.members.get(index).get(place) else { break };
                 let outcome = self.outcome(place, member, quick);
+                // Since the inputs were frozen, a private layout may have been refitted or the role changed.
+                let role = self.bodies.record_at(member.body).role;
                 let won = match outcome {
-                    Some(Outcome::Slot(slot)) => {
-                        self.formations.slots.get(formation).get(usize::from(slot)).map(|it| (slot, it.id))
-                    }
+                    Some(Outcome::Slot(slot)) => (self.formations.slots.get(formation).get(usize::from(slot)))
+                        .filter(|it| self.roles.fit(&self.tags, role, it.tags).is_some())
+                        .map(|it| (slot, it.id)),
                     _ => None,
                 };
                 match (gains, won) {
@@ -252,7 +254,7 @@ impl State<'_> {
                 }
                 self.vacate(squad, record.place.into());
             }
-            self.restart_assignment(squad);
+            self.squads.request_assignment(squad);
         }
         self.roles.exchange(record.role, role);
         self.bodies.records.get_mut(body.0).into_iter().for_each(|record| record.role = role);

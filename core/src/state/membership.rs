@@ -10,15 +10,18 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, EventKind};
 use crate::follow::Follower;
 use crate::handle::{Body, Formation, Key, Squad};
-use crate::intent::{Bound, MemberFlags};
+use crate::intent::{Bound, Member, MemberFlags};
 use crate::math::{Basis, Point, Vec3, max};
 use crate::memory::{SliceExt, sort_by_key};
 use crate::squad::{SquadFlags, SquadRecord, SquadSettings};
 
 /// What the chosen bodies need in order to join a squad, net of what they free by leaving theirs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Joining {
     pub count: usize,
+    pub freed_squads: usize,
+    pub freed_formations: usize,
+    pub freed_listed: usize,
     freed_formation_slots: usize,
     freed_squad_slots: usize,
 }
@@ -56,17 +59,29 @@ impl State<'_> {
         let all = members.iter().map(|member| member.body).chain(self.chosen.iter().copied());
         check_roles(all.map(|body| self.bodies.record_at(body).role))?;
 
-        let mut joining = Joining { count: self.chosen.len(), freed_formation_slots: 0, freed_squad_slots: 0 };
+        let mut joining = Joining { count: self.chosen.len(), ..Joining::default() };
         let mut from_outside = 0;
         for &body in self.chosen.iter() {
-            let old = self.bodies.record_at(body).group.index(GroupKind::Squad);
-            match old.and_then(|index| self.squads.table.items().get(index as usize)) {
-                Some(old) if !old.private.is_null() => {
-                    joining.freed_formation_slots += 1;
-                    joining.freed_squad_slots += usize::from(old.private == old.formation);
-                }
-                Some(_) => {}
-                None => from_outside += 1,
+            let record = self.bodies.record_at(body);
+            let index = record.group.index(GroupKind::Squad);
+            let Some(old) = index.and_then(|index| self.squads.table.items().get(index as usize)) else {
+                from_outside += 1;
+                continue;
+            };
+            let (index, has_private) = (old.key.index, !old.private.is_null());
+            let refits = has_private && old.private == old.formation;
+            joining.freed_formation_slots += usize::from(has_private);
+            joining.freed_squad_slots += usize::from(refits);
+            let leaves = |member: &Member| self.chosen.binary_search(&member.body).is_ok();
+            // A squad that disbands is counted at its first member.
+            if record.place == 0
+                && old.flags.contains(SquadFlags::DISBANDS)
+                && self.units.members.get(index).iter().all(leaves)
+            {
+                joining.freed_squads += 1;
+                joining.freed_formations += usize::from(has_private);
+                joining.freed_listed += self.squads.listed.get(index).len();
+                joining.freed_squad_slots += if refits { 0 } else { self.squads.slots.get(index).len() };
             }
         }
         self.units.members.reserve(from_outside).map(|()| joining)
@@ -138,10 +153,15 @@ impl State<'_> {
         if self.chosen.is_empty() {
             return Ok(());
         }
-        self.dismiss((0..self.chosen.len()).map(Leaver::Chosen));
+        self.dismiss_chosen();
         self.units.insert_all(&mut self.bodies, squad.index(), &self.chosen)?;
         self.squads.get_mut(squad)?.flags.insert(SquadFlags::NEWCOMERS);
         self.refit(squad)
+    }
+
+    /// Takes the chosen bodies out of their squads, which frees what [`Joining`] counts.
+    pub fn dismiss_chosen(&mut self) {
+        self.dismiss((0..self.chosen.len()).map(Leaver::Chosen));
     }
 
     /// Takes live bodies out of whichever squads they are in.

@@ -77,6 +77,7 @@ impl State<'_> {
             return Ok(());
         }
         self.squads.slots.reserve_len(squad.index(), self.formations.slots.get(formation.index()).len())?;
+        self.assigner.cancel(squad.0);
         self.vacate_all(squad);
         self.squads.get_mut(squad)?.formation = formation.0;
         self.events.push(self.squad_event(EventKind::FormationChanged, squad));
@@ -107,7 +108,11 @@ impl State<'_> {
             }
         }
         self.events.push(Event { value, ..self.squad_event(EventKind::FormationReady, squad) });
-        self.restart_assignment(squad);
+        // A private layout keeps its numbering as it refits, so steady losses need not keep a solve from finishing.
+        if pin {
+            self.assigner.cancel(squad.0);
+        }
+        self.squads.request_assignment(squad);
         self.refit_march(squad);
         if pin {
             self.lay_out(squad);

@@ -1,5 +1,7 @@
 //! Squads: making them, their units, their pivots and their formations.
 
+use bytemuck::Zeroable;
+
 use super::World;
 use crate::error::{Error, ErrorKind, Result, require};
 use crate::formation::{Shape, ShapeRecord};
@@ -57,16 +59,20 @@ impl World<'_> {
     pub fn create_squad(&mut self, desc: &SquadDesc<'_>) -> Result<Squad> {
         self.state.authority()?;
         self.check_list(&[], desc.formations)?;
+        SquadRecord::zeroed().set_settings(&desc.settings)?;
         let state = &mut self.state;
         let (position, basis) = state.space.pose_in(&desc.pivot, desc.settings.upright)?;
         let joining = state.choose(Squad::NULL, desc.units)?;
+        state.squads.table.reserve(usize::from(joining.freed_squads == 0))?;
+        state.squads.listed.reserve(desc.formations.len().saturating_sub(joining.freed_listed))?;
         state.tags.check(desc.tags, "tags")?;
         let passes = |query: Query| query.is_null() || state.tags.matches(query, desc.tags);
         let first = desc.formations.iter().copied().find(|&formation| state.suits(formation, joining.count, passes));
         state.reserve_slots(joining, 0, first.map_or(0, |first| state.formations.slots.get(first.index()).len()))?;
 
         let tags = state.tags.intern(desc.tags, "tags")?;
-        let squad = state.open_squad(position, basis, &desc.settings).inspect_err(|_| state.tags.release(tags))?;
+        state.dismiss_chosen();
+        let squad = state.open_squad(position, basis, &desc.settings)?;
         state.squads.get_mut(squad)?.tags = tags;
         state.admit_chosen(squad)?;
         self.add_formations(squad, desc.formations)?;
@@ -83,8 +89,10 @@ impl World<'_> {
         let (_, basis) = state.space.pose_in(&Pose::new([0.0; 3], forward), true)?;
         let joining = state.choose(Squad::NULL, units)?;
         state.reserve_slots(joining, joining.count, joining.count)?;
-        state.formations.table.reserve(1)?;
+        state.squads.table.reserve(usize::from(joining.freed_squads == 0))?;
+        state.formations.table.reserve(usize::from(joining.freed_formations == 0))?;
 
+        state.dismiss_chosen();
         let settings = SquadSettings { disband_when_empty: true, ..SquadSettings::default() };
         let squad = state.open_squad(state.centre_of_chosen(), basis, &settings)?;
         let private = state.formations.create_private(shape)?;
@@ -196,8 +204,13 @@ impl World<'_> {
         self.state.authority()?;
         let record = self.state.squads.get_mut(squad)?;
         let (position, basis) = self.state.space.pose_in(pivot, record.flags.contains(SquadFlags::UPRIGHT))?;
+        let before = record.flags;
         record.steer_pivot(position, basis);
-        if record.flags.contains(SquadFlags::MARCHING) {
+        // An unfinished solve is for the heading that the host has just taken back.
+        if before.difference(record.flags).contains(SquadFlags::TURNED) {
+            self.state.restart_assignment(squad);
+        }
+        if before.contains(SquadFlags::MARCHING) {
             self.state.end_march(squad);
         }
         if self.state.trains.live() > 0 {
@@ -239,10 +252,10 @@ impl World<'_> {
         Ok(self.state.units.members.get(squad.index()).iter().map(|member| self.state.bodies.handle(member.body)))
     }
 
-    /// Fails unless `added` can be appended to the list `listed`.
+    /// Fails unless `added` may be appended to the list `listed`, room aside.
     fn check_list(&self, listed: &[Listed], added: &[Formation]) -> Result {
         self.check_distinct(listed, added)?;
-        self.state.squads.listed.reserve(added.len())
+        Ok(())
     }
 
     /// The same, without asking for room.
@@ -266,6 +279,7 @@ impl World<'_> {
         self.state.squads.get(squad)?;
         self.check_list(self.state.squads.listed.get(squad.index()), formations)?;
         let list = &mut self.state.squads.listed;
+        list.reserve(formations.len())?;
         formations
             .iter()
             .try_for_each(|formation| list.push(squad.index(), Listed { formation: formation.0, disabled: 0 }))
