@@ -1,12 +1,20 @@
 //! Tests of the public API, one module a topic.
 
+mod assigning;
 mod attitude;
+mod churn;
+mod formations;
 mod gauntlet;
 mod host;
+mod intents;
 mod marching;
+mod modifiers;
 mod reforming;
+mod scenery;
 mod skirmish;
 mod snapshot_bytes;
 mod snapshots;
+mod spaces;
+mod squads;
 mod teams;
 mod walls;
