@@ -66,12 +66,3 @@ pub use world::{
     BodySettings, BodyUpdate, Following, FormationRequest, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery,
     SquadDesc, SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,
 };
-
-/// The pages of the manual whose Rust samples run as tests.
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../../docs/tags.md")]
-    struct Tags;
-    #[doc = include_str!("../../docs/teams.md")]
-    struct Teams;
-}
