@@ -701,7 +701,7 @@ typedef struct ManipleMarch {
     uint32_t reserved;
 } ManipleMarch;
 
-// Where a squad is in its march.
+// A `MANIPLE_MARCH_*` value: where a squad is in its march.
 typedef uint32_t ManipleMarchPhase;
 
 // How a squad's march stands.

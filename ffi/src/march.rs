@@ -28,7 +28,7 @@ pub struct ManipleMarch {
 
 impl Growable for ManipleMarch {}
 
-/// Where a squad is in its march.
+/// A `MANIPLE_MARCH_*` value: where a squad is in its march.
 pub type ManipleMarchPhase = u32;
 /// It has no order, and the host moves its pivot.
 pub const MANIPLE_MARCH_STANDING: ManipleMarchPhase = 0;

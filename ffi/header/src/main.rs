@@ -1,10 +1,13 @@
-//! Writes `include/maniple.h`. It is a crate of its own so that packing the library never has to build cbindgen.
+//! Writes `include/maniple.h` and its C++ form. It is a crate of its own so that packing never has to build cbindgen.
+
+mod cpp;
 
 use std::error::Error;
 use std::fs;
 use std::path::Path;
 
 const HEADER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../include/maniple.h");
+const CPP_HEADER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../include/maniple_calls.hpp");
 
 fn generate() -> Result<String, Box<dyn Error>> {
     let ffi = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
@@ -15,7 +18,9 @@ fn generate() -> Result<String, Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    Ok(fs::write(HEADER, generate()?)?)
+    let header = generate()?;
+    fs::write(HEADER, &header)?;
+    Ok(fs::write(CPP_HEADER, cpp::generate(&header))?)
 }
 
 #[test]
@@ -30,4 +35,20 @@ fn header_declares_no_type_or_macro_without_the_prefix() {
     let declarations = header.lines().filter(|line| line.starts_with("typedef") || line.starts_with("#define"));
     let strays: Vec<_> = declarations.filter(|line| !line.to_lowercase().contains("maniple")).collect();
     assert!(strays.is_empty(), "mark these `/// cbindgen:ignore`: {strays:#?}");
+}
+
+#[test]
+fn committed_cpp_header_matches_the_c_header() {
+    let wanted = cpp::generate(&fs::read_to_string(HEADER).unwrap());
+    let committed = fs::read_to_string(CPP_HEADER).unwrap();
+    assert!(committed.lines().eq(wanted.lines()), "include/maniple_calls.hpp is stale: run `cargo pack --header`");
+}
+
+#[test]
+fn every_function_has_a_cpp_form() {
+    let [header, cpp] = [HEADER, CPP_HEADER].map(|path| fs::read_to_string(path).unwrap());
+    let functions = header.split_whitespace().filter_map(|word| word.strip_prefix("maniple_")?.split_once('('));
+    let missing: Vec<_> =
+        functions.map(|(name, _)| name).filter(|name| !cpp.contains(&format!("maniple_{name}("))).collect();
+    assert_eq!(missing, ["world_init"], "only World::create is written by hand");
 }

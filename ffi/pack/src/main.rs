@@ -26,7 +26,7 @@ Usage: cargo pack [OPTIONS]
   --build-std      Compile `core` from the rust-src component, for a target that is not installed.
   --out DIR        Write to DIR instead of target/pack.
   --prove          Fail, rather than warn, if the library can panic or imports more than the C runtime's basics.
-  --header         Only regenerate include/maniple.h.
+  --header         Only regenerate include/maniple.h and include/maniple_calls.hpp.
 ";
 
 fn main() -> ExitCode {
