@@ -828,6 +828,14 @@ typedef struct ManipleNavigationAnswer {
     uint32_t reserved;
 } ManipleNavigationAnswer;
 
+// The navigation offset of one slot.
+typedef struct ManipleNavigationOffset {
+    // The slot's id.
+    uint32_t id;
+    // Forward, right and up from its defined place.
+    float offset[3];
+} ManipleNavigationOffset;
+
 // What a replica has received. Send it to the authority in any packet.
 typedef struct ManipleAcknowledgement {
     // The same on every platform. All zeros means nothing yet.
@@ -1157,8 +1165,8 @@ typedef struct ManipleSquadInfo {
     uint32_t active;
     // Boolean: an assignment is waiting or unfinished.
     uint32_t assigning;
-    // Zero.
-    uint32_t reserved;
+    // Boolean: its slots have yet to be fitted to the navmesh where the pivot is now.
+    uint32_t projecting;
 } ManipleSquadInfo;
 
 // What a callback modifier may read. It and all that it points to last for the call only.
@@ -2273,6 +2281,17 @@ ManipleResult maniple_navigation_answer(struct ManipleWorld *world,
                                         const struct ManipleNavigationAnswer *answers,
                                         size_t element_size,
                                         size_t count);
+
+// Sets the navigation offsets of some of a squad's slots, for a host that fits slots to its world itself. They last
+// until the slots change.
+//
+// Errors: `MANIPLE_ERROR_INVALID_STATE` if the squad has navigation on, `MANIPLE_ERROR_NOT_FOUND`,
+// `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL` if the world has no room for navigation.
+ManipleResult maniple_squad_set_navigation_offsets(struct ManipleWorld *world,
+                                                   struct ManipleSquad squad,
+                                                   const struct ManipleNavigationOffset *offsets,
+                                                   size_t element_size,
+                                                   size_t count);
 
 // Gives one of the host's actors its body. `id` is any number but zero that names the actor on every peer.
 //

@@ -226,3 +226,37 @@ pub unsafe extern "C" fn maniple_navigation_answer(
         })
     }
 }
+
+/// The navigation offset of one slot.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleNavigationOffset {
+    /// The slot's id.
+    pub id: u32,
+    /// Forward, right and up from its defined place.
+    pub offset: [f32; 3],
+}
+
+impl Growable for ManipleNavigationOffset {}
+
+/// Sets the navigation offsets of some of a squad's slots, for a host that fits slots to its world itself. They last
+/// until the slots change.
+///
+/// Errors: `MANIPLE_ERROR_INVALID_STATE` if the squad has navigation on, `MANIPLE_ERROR_NOT_FOUND`,
+/// `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL` if the world has no room for navigation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_squad_set_navigation_offsets(
+    world: *mut ManipleWorld,
+    squad: ManipleSquad,
+    offsets: *const ManipleNavigationOffset,
+    element_size: usize,
+    count: usize,
+) -> ManipleResult {
+    unsafe {
+        write(world, |world| {
+            let offsets = Items::new(offsets, element_size, count, "offsets")?;
+            world.set_navigation_offsets_from(squad.into(), offsets.map(|given| (given.id, given.offset)))
+        })
+    }
+}

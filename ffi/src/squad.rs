@@ -112,8 +112,8 @@ pub struct ManipleSquadInfo {
     pub active: u32,
     /// Boolean: an assignment is waiting or unfinished.
     pub assigning: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// Boolean: its slots have yet to be fitted to the navmesh where the pivot is now.
+    pub projecting: u32,
 }
 
 impl Growable for ManipleSquadInfo {}
@@ -121,7 +121,7 @@ impl Growable for ManipleSquadInfo {}
 impl From<SquadInfo> for ManipleSquadInfo {
     fn from(info: SquadInfo) -> Self {
         let mut made = zeroed::<Self>();
-        copy_fields!(info => made: pivot, formation, layout_version, units, slots, active, assigning);
+        copy_fields!(info => made: pivot, formation, layout_version, units, slots, active, assigning, projecting);
         made
     }
 }

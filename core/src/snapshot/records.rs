@@ -18,7 +18,7 @@ use crate::intent::{
 use crate::march::{MarchRecord, Marches, Mark, MarkFlags, Order, Parts, Progress, Station, Survey, Waypoint};
 use crate::math::{MAX_COORDINATE, MAX_LENGTH};
 use crate::navigation::{Navigation, NavigationFlags, NavigationRecord};
-use crate::squad::{Assigner, Ground, Listed, SlotState, SquadFlags, SquadRecord, Squads};
+use crate::squad::{Assigner, Ground, Listed, Round, RoundFlags, SlotState, SquadFlags, SquadRecord, Squads};
 use crate::state::{State, Tuning};
 use crate::tags::PackedNode;
 use crate::teams::Teams;
@@ -48,7 +48,7 @@ stores! {
     Roles { stored: table; }
     Modifiers { stored: sets records on_squads on_trains on_bodies; }
     Roster { fixed: kind; stored: groups members obstacles; }
-    Squads { stored: table listed slots grounds; derived: waiting; }
+    Squads { stored: table listed slots grounds rounds; derived: waiting; }
     Assigner { stored: slow squad units cursors; scratch: quick; }
     Navigation { stored: squads trains defaults mesh_version cursor hungry; derived: enabled; }
     Marches { stored: records paths marks stations surveys; }
@@ -77,12 +77,13 @@ flag_lists! {
     FormationFlags { FORMATION: HAS_DIRECTION DIRECTION_CHOSEN PRIVATE REPLACED; .. }
     Edits { EDITS: MOVE_POLICY DRIVER_POLICY SPEED_OVERRIDE PREDICTION CALLBACK; .. }
     NavigationFlags { NAVIGATION: ENABLED FALLBACK REACHABILITY; .. }
+    RoundFlags { ROUND: ANCHORED RUNNING ROOT_ASKED ROOTED SURVEYED DUE ROUTINE TRAVELLING DISPLACED MOVED_FAR; .. }
     GroupFlags { GROUP: GIVE_WAY FLYING; .. }
     MarkFlags { MARK: SET STRAGGLER REPORT APART; .. }
     Parts { PARTS: GROUND LEFT RIGHT LINK; .. }
     SquadFlags {
         SQUAD: ACTIVE UPRIGHT DISBANDS DUE;
-        SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED ON_PATH;
+        SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED ON_PATH PROJECTION_PAUSED;
         .. MARCHING
     }
     MemberFlags {
@@ -188,6 +189,22 @@ records! {
     Listed { formation: durable(HANDLE), disabled: durable(BOOLEAN) }
     SlotState { price: continuation(FINITE), occupant: derived }
     Ground { offset: durable(COMPUTED), status: durable(ByteBelow(5)), attempt: continuation(U8), tried: continuation(U16) }
+    Round {
+        anchor: continuation(COORDINATE),
+        forward: continuation(UNIT),
+        up: continuation(UNIT),
+        root: continuation(VECTOR),
+        clearance: continuation(COMPUTED),
+        seconds: continuation(COMPUTED),
+        waited: continuation(COMPUTED),
+        drift: continuation(COMPUTED),
+        mesh_version: continuation(U32),
+        serial: continuation(U16),
+        flags: continuation(ROUND),
+        tried: continuation(U16),
+        root_attempt: continuation(U8),
+        open_steps: continuation(U8),
+    }
     GroupRecord {
         origin: durable(COORDINATE),
         leader: durable(HANDLE),

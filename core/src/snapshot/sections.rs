@@ -190,6 +190,7 @@ pub(super) static SECTIONS: &[Section] = &[
     section(75, SQUADS, content!(option marches.records, progress.survey)),
     section(76, SQUADS, content!(pool marches.marks)),
     section(77, SQUADS, content!(pool marches.stations)),
+    section(79, SQUADS, content!(pool squads.rounds)),
     section(80, WORLD, Content::Irregular(&irregular::AGENTS)),
     section(81, WORLD, Content::Irregular(&irregular::TEAMS)),
     section(85, WORLD, Content::Irregular(&irregular::NETWORK)),

@@ -4,11 +4,15 @@ mod advance;
 mod assigner;
 mod layout;
 mod pivot;
+mod projection;
+mod projection_outward;
+mod projection_search;
 mod record;
 
 pub(crate) use advance::{SquadsPart, TURN_DUE};
 pub(crate) use assigner::{Assigner, Inputs};
 pub(crate) use layout::{Catalogue, Ground, Layout, SlotState};
+pub(crate) use projection::{Progress, Round, RoundFlags};
 pub use record::SquadSettings;
 pub(crate) use record::{Listed, SquadFlags, SquadRecord};
 
@@ -27,11 +31,13 @@ pub(crate) struct Squads<'a> {
     pub slots: Pool<'a, SlotState>,
     /// One for each slot too, or none when the squad has no navigation offsets.
     pub grounds: Pool<'a, Ground>,
+    /// One for a squad whose slots are being projected, or have been.
+    pub rounds: Pool<'a, Round>,
     /// Nonzero if a squad may be waiting for assignment. It only saves a search, and never shows in a result.
     pub waiting: u32,
 }
 
-image!(Squads<'_>: table, listed, slots, grounds, waiting);
+image!(Squads<'_>: table, listed, slots, grounds, rounds, waiting);
 
 impl<'a> Squads<'a> {
     /// `grounds` is zero or `slots`, so that a squad with offsets never lacks room for them.
@@ -41,6 +47,7 @@ impl<'a> Squads<'a> {
             listed: Pool::new(carver, squads, listed, "capacities.listed_formations"),
             slots: Pool::new(carver, squads, slots, "capacities.squad_slots"),
             grounds: Pool::new(carver, squads, grounds, "capacities.navigation_requests"),
+            rounds: Pool::new(carver, squads, if grounds > 0 { squads } else { 0 }, "capacities.navigation_requests"),
             waiting: 0,
         }
     }

@@ -354,14 +354,6 @@ impl State<'_> {
         }
     }
 
-    fn pause_projection(&mut self, _squad: Squad) {}
-
-    fn resume_projection(&mut self, _squad: Squad) {}
-
-    fn projection_settled(&self, _squad: Squad) -> bool {
-        true
-    }
-
     fn replan(&mut self, squad: Squad) {
         self.pause_projection(squad);
         self.plan_leg(squad, None);

@@ -145,6 +145,7 @@ impl State<'_> {
         self.squads.listed.truncate(index, 0);
         self.squads.slots.truncate(index, 0);
         self.squads.grounds.truncate(index, 0);
+        self.squads.drop_round(index);
         self.navigation.close(GroupKind::Squad, index);
     }
 

@@ -6,6 +6,7 @@ mod marching;
 mod members;
 mod membership;
 mod navigation;
+mod projection;
 mod selection;
 
 use bytemuck::{Pod, Zeroable};

@@ -3,6 +3,7 @@
 use super::State;
 use crate::body::GroupKind;
 use crate::navigation::{Answer, Asker, Topic};
+use crate::squad::Progress;
 
 /// A group's share is never cut finer than this, so that a small squad asks about all its slots at once. When the
 /// budget cannot give that to all, they take turns.
@@ -49,9 +50,11 @@ impl State<'_> {
             tick: self.clock.tick,
             mesh_version: self.navigation.mesh_version,
         };
+        let mut progress = Progress::default();
         match topic.group_kind() {
             GroupKind::Squad => {
-                // Slot projection asks here.
+                let members = self.units.members.get_mut(group);
+                progress = self.squads.project(&mut asker, &self.formations, &self.bodies, members);
 
                 asker.topic = Topic::Corridor;
                 self.marches.ask(&mut asker);
@@ -59,20 +62,43 @@ impl State<'_> {
             GroupKind::Train => self.trains.ask(&self.followers, &mut asker),
         }
         let turn = (asker.quota, asker.wanted);
+        if progress.moved {
+            self.follow_projection(group);
+        }
+        if progress.reassign {
+            self.squads.request_assignment(self.squads.handle(group));
+        }
         if topic.group_kind() == GroupKind::Squad {
             self.resurvey(self.squads.handle(group));
         }
         turn
     }
 
-    /// Takes an answer to its asker, which drops it if it is stale.
-    pub fn route_answer(&mut self, answer: &Answer) {
+    /// Takes each answer to its asker. A run of answers for one squad refreshes its members once.
+    pub fn take_answers(&mut self, answers: &mut dyn Iterator<Item = Answer>) {
+        let mut moved = None;
+        for answer in answers {
+            if let Some(squad) = moved.take_if(|squad| *squad != answer.ticket.group) {
+                self.follow_projection(squad);
+            }
+            self.route_answer(&answer, &mut moved);
+        }
+        moved.into_iter().for_each(|squad| self.follow_projection(squad));
+    }
+
+    /// The asker drops an answer that is stale. `moved` is set to a squad whose offsets may have changed.
+    fn route_answer(&mut self, answer: &Answer, moved: &mut Option<u32>) {
         let (topic, group) = (answer.ticket.topic, answer.ticket.group);
         if !self.navigation.is_enabled(topic.group_kind(), group) {
             return;
         }
         match topic {
-            Topic::Projection => {}
+            Topic::Projection => {
+                let settings = self.navigation.settings(GroupKind::Squad, group);
+                if self.squads.answer_projection(answer, &self.formations, settings) {
+                    *moved = Some(group);
+                }
+            }
 
             Topic::Corridor => {
                 let lift = self.navigation.settings(GroupKind::Squad, group).z_offset;

@@ -93,7 +93,6 @@ impl State<'_> {
         let (formation, value) = (record.formation.index, record.layout_version);
         let count = self.formations.slots.get(formation).len();
         self.squads.slots.resize(index, count)?.fill(SlotState { occupant: 0, price: 0.0 });
-        self.squads.grounds.truncate(index, 0);
         for place in 0..self.units.members.get(index).len() {
             let Some(member) = self.units.members.get_mut(index).get_mut(place) else { break };
             let slots = self.formations.slots.get(formation);
@@ -107,6 +106,7 @@ impl State<'_> {
                 None => self.release_slot(squad, place),
             }
         }
+        self.rebuild_grounds(squad);
         self.events.push(Event { value, ..self.squad_event(EventKind::FormationReady, squad) });
         // A private layout keeps its numbering as it refits, so steady losses need not keep a solve from finishing.
         if pin {

@@ -1,9 +1,15 @@
 //! Navigation: the groups' settings, and the exchange of requests and answers with the host.
 
 use super::World;
-use crate::error::{Error, Result};
+use super::slots::NO_SUCH_SLOT;
+use crate::body::GroupKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::formation::{SlotStatus, find_slot};
+use crate::handle::Squad;
 use crate::intent::Group;
+use crate::memory::SliceExt;
 use crate::navigation::{Answer, NavigationAnswer, NavigationRecord, NavigationRequest, NavigationSettings, Ticket};
+use crate::squad::Ground;
 
 impl World<'_> {
     /// A group's navigation settings.
@@ -18,7 +24,7 @@ impl World<'_> {
     pub fn set_navigation(&mut self, group: impl Into<Group>, settings: &NavigationSettings) -> Result {
         let record = self.check_navigation(settings)?;
         let (kind, index) = self.state.open_group(group.into())?;
-        self.state.navigation.set(kind, index, record);
+        self.state.set_navigation(kind, index, record);
         if kind == crate::body::GroupKind::Squad {
             self.state.resurvey(self.state.squads.handle(index));
         } else {
@@ -39,11 +45,45 @@ impl World<'_> {
     }
 
     fn check_navigation(&self, settings: &NavigationSettings) -> Result<NavigationRecord> {
+        self.check_navigable()?;
+        NavigationRecord::new(settings, &self.state.space)
+    }
+
+    fn check_navigable(&self) -> Result {
         self.state.authority()?;
         if self.state.capacities.navigation_requests == 0 {
             return Err(Error::full("capacities.navigation_requests"));
         }
-        NavigationRecord::new(settings, &self.state.space)
+        Ok(())
+    }
+
+    /// Sets the navigation offsets of some of a squad's slots, by id: forward, right and up. It is for hosts that fit
+    /// slots to their world themselves, so the squad's navigation must be off. They last until the slots change.
+    pub fn set_navigation_offsets(&mut self, squad: Squad, offsets: &[(u32, [f32; 3])]) -> Result {
+        self.set_navigation_offsets_from(squad, offsets.iter().copied())
+    }
+
+    #[doc(hidden)]
+    pub fn set_navigation_offsets_from(
+        &mut self,
+        squad: Squad,
+        offsets: impl Iterator<Item = (u32, [f32; 3])> + Clone,
+    ) -> Result {
+        self.check_navigable()?;
+        let state = &mut self.state;
+        let (count, formation) = (state.inputs(squad)?.layout.slots.len(), state.squads.get(squad)?.formation);
+        if state.navigation.is_enabled(GroupKind::Squad, squad.index()) {
+            return Err(Error::new(ErrorKind::InvalidState, "squad", "has navigation on, which sets its offsets"));
+        }
+        let slots = state.formations.slots.get(formation.index).front(count);
+        let offsets = offsets.map(|(id, offset)| {
+            Ok((find_slot(slots, id).ok_or(NO_SUCH_SLOT)?, state.space.offset_in(offset, "offsets")?))
+        });
+        offsets.clone().try_for_each(|offset: Result<_>| offset.map(drop))?;
+        let grounds = state.squads.grounds.resize(squad.index(), count)?;
+        offsets.flatten().for_each(|(slot, offset)| grounds.put(slot, Ground::new(offset, SlotStatus::Unprojected)));
+        state.follow_offsets(squad, true);
+        Ok(())
     }
 
     /// Says that the mesh changed, so that every group with navigation on asks again.
@@ -77,7 +117,7 @@ impl World<'_> {
             Ok(Ticket::from_bits(ticket).map(|ticket| Answer { ticket, success, point }))
         });
         answers.clone().try_for_each(|answer: Result<_>| answer.map(drop))?;
-        answers.flatten().flatten().for_each(|answer| self.state.route_answer(&answer));
+        self.state.take_answers(&mut answers.flatten().flatten());
         Ok(())
     }
 }

@@ -51,7 +51,7 @@ pub struct UnitInfo {
     pub locked: bool,
 }
 
-const NO_SUCH_SLOT: Error = Error::new(ErrorKind::NotFound, "slot", "the squad has no slot with this id");
+pub(super) const NO_SUCH_SLOT: Error = Error::new(ErrorKind::NotFound, "slot", "the squad has no slot with this id");
 
 impl World<'_> {
     /// One of a squad's slots, by id.

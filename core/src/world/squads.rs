@@ -8,7 +8,7 @@ use crate::formation::{Shape, ShapeRecord};
 use crate::handle::{Body, Formation, Query, Squad};
 use crate::intent::Member;
 use crate::math::{Basis, Pose};
-use crate::squad::{Listed, MAX_LISTED, SquadFlags, SquadRecord, SquadSettings};
+use crate::squad::{Listed, MAX_LISTED, Round, SquadFlags, SquadRecord, SquadSettings};
 use crate::tags::Tag;
 
 /// A new squad.
@@ -52,6 +52,8 @@ pub struct SquadInfo {
     pub active: bool,
     /// Whether an assignment is waiting or unfinished.
     pub assigning: bool,
+    /// Whether its slots have yet to be fitted to the navmesh where the pivot is now.
+    pub projecting: bool,
 }
 
 impl World<'_> {
@@ -144,6 +146,7 @@ impl World<'_> {
             slots: state.squads.slots.get(squad.index()).len() as u32,
             active: record.flags.contains(SquadFlags::ACTIVE),
             assigning: !state.replica && (record.flags.contains(SquadFlags::DUE) || state.assigner.squad == squad.0),
+            projecting: !state.projection_settled(squad),
         })
     }
 
@@ -178,6 +181,7 @@ impl World<'_> {
             record.adopt_rotation();
         }
         if record.spread != spread {
+            self.state.squads.rounds.get_mut(squad.index()).iter_mut().for_each(Round::repeat);
             self.state.lay_out(squad);
             self.state.refit_march(squad);
         }
@@ -224,6 +228,7 @@ impl World<'_> {
         self.set_pivot(squad, pivot)?;
         self.state.squads.get_mut(squad)?.adopt_rotation();
         self.state.restart_assignment(squad);
+        self.state.reproject(squad);
         self.state.rebase(squad)
     }
 

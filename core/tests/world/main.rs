@@ -9,6 +9,8 @@ mod host;
 mod intents;
 mod marching;
 mod modifiers;
+mod navigation;
+mod projection;
 mod reforming;
 mod scenery;
 mod skirmish;
