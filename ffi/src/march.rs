@@ -108,5 +108,5 @@ pub unsafe extern "C" fn maniple_squad_get_march(
     info: *mut ManipleMarchInfo,
     size: usize,
 ) -> ManipleResult {
-    unsafe { read(world, |world| Out::descriptor(info, size, "info")?.put(world.march_info(squad.into()))) }
+    unsafe { read(world, |world| Out::growable(info, size, "info")?.put(world.march_info(squad.into()))) }
 }
