@@ -107,7 +107,7 @@ pub unsafe extern "C" fn maniple_world_init(
     }
 }
 
-/// What a world was made with.
+/// What holds for a world as a whole.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod)]
 #[bytemuck(crate = "layout")]
@@ -116,19 +116,24 @@ pub struct ManipleWorldInfo {
     pub space: ManipleSpace,
     /// Boolean: it mirrors an authority.
     pub replica: u32,
+    /// Boolean: what `maniple_world_set_loading` said last.
+    pub loading: u32,
 }
 
 impl Growable for ManipleWorldInfo {}
 
-/// Reads what a world was made with. Its capacities come from `maniple_world_get_capacities`.
+/// Reads what holds for a world as a whole. Its capacities come from `maniple_world_get_capacities`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_world_get(
     world: *const ManipleWorld,
     info: *mut ManipleWorldInfo,
     size: usize,
 ) -> ManipleResult {
-    let describe =
-        |world: &World<'_>| ManipleWorldInfo { space: world.space().into(), replica: world.is_replica().into() };
+    let describe = |world: &World<'_>| ManipleWorldInfo {
+        space: world.space().into(),
+        replica: world.is_replica().into(),
+        loading: world.is_loading().into(),
+    };
     unsafe { read(world, |world| Out::growable(info, size, "info")?.put(Ok(describe(world)))) }
 }
 

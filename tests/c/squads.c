@@ -120,6 +120,28 @@ static void modifiers_edit_intents_and_drivers_release_once(Scene *scene) {
     CHECK_OK(maniple_modifiers_destroy(scene->world, set));
 }
 
+static ManipleMarchInfo march_of(Scene *scene) {
+    ManipleMarchInfo info;
+    CHECK_OK(maniple_squad_get_march(scene->world, scene->squads[0], &info, sizeof info));
+    return info;
+}
+
+static void march_reports_its_phase_and_ends_with_the_facing_asked_for(Scene *scene) {
+    const float path[][3] = {{10, 0, 0}, {20, 0, 0}};
+    ManipleMarch march = {.struct_size = sizeof march, .count = 2, .points = {path, 0, MANIPLE_SCALAR_F32}, .pace = 2,
+                          .facing = {0, 1, 0}};
+    scene_run(scene, 300);
+    CHECK(march_of(scene).phase == MANIPLE_MARCH_STANDING);
+    CHECK_OK(maniple_squad_march(scene->world, scene->squads[0], &march));
+    scene_run(scene, 150);
+    CHECK(march_of(scene).phase == MANIPLE_MARCH_MARCHING);
+    CHECK_NEAR(march_of(scene).pace, 2, 0.01);
+    CHECK_NEAR(march_of(scene).remaining, 10, 1);
+    scene_run(scene, 600);
+    CHECK(march_of(scene).phase == MANIPLE_MARCH_STANDING);
+    CHECK_NEAR(intent_of(scene, 0).facing[1], 1, 1e-3);
+}
+
 static void debug_draw_gives_only_the_chosen_layers(Scene *scene) {
     ManipleDebugShape shapes[2 * UNITS];
     size_t count;
@@ -157,6 +179,7 @@ int main(void) {
         authored_formation_reads_back_and_roles_choose_its_slots,
         box_selection_takes_units_from_their_squads,
         modifiers_edit_intents_and_drivers_release_once,
+        march_reports_its_phase_and_ends_with_the_facing_asked_for,
         debug_draw_gives_only_the_chosen_layers,
     };
     shapes_are_placed_without_a_world();

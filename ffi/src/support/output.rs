@@ -52,6 +52,8 @@ impl<T: Pod> Out<T> {
                 resize((&raw const result).cast(), size_of::<T>(), self.place, self.size);
             }
             if self.has_struct_size {
+                let prefix = self.place.cast::<u32>().read() as usize;
+                debug_assert!(prefix == 0 || prefix == size_of::<T>(), "it has no struct_size; use `Out::growable`");
                 self.place.cast::<u32>().write(self.size as u32);
             }
         }
@@ -65,7 +67,7 @@ impl<T: Growable> Out<T> {
         Ok(Self::checked(place, size))
     }
 
-    /// Room of `size` bytes for a descriptor. Its `struct_size` becomes `size`, whatever the result holds.
+    /// Room of `size` bytes for a descriptor. Its `struct_size`, which the result leaves zero, becomes `size`.
     pub unsafe fn descriptor(place: *mut T, size: usize, name: &'static str) -> Result<Self> {
         Ok(Self { has_struct_size: true, ..unsafe { Self::growable(place, size, name) }? })
     }
