@@ -1260,12 +1260,14 @@ typedef struct ManipleWorldDesc {
     const char *slot_tag_root;
 } ManipleWorldDesc;
 
-// What a world was made with.
+// What holds for a world as a whole.
 typedef struct ManipleWorldInfo {
     // The host's axes and unit.
     struct ManipleSpace space;
     // Boolean: it mirrors an authority.
     uint32_t replica;
+    // Boolean: what `maniple_world_set_loading` said last.
+    uint32_t loading;
 } ManipleWorldInfo;
 
 // The settings of a world that can change.
@@ -2914,7 +2916,7 @@ ManipleResult maniple_world_init(void *memory,
                                  struct ManipleWorld **world,
                                  struct ManipleError *error);
 
-// Reads what a world was made with. Its capacities come from `maniple_world_get_capacities`.
+// Reads what holds for a world as a whole. Its capacities come from `maniple_world_get_capacities`.
 ManipleResult maniple_world_get(const struct ManipleWorld *world, struct ManipleWorldInfo *info, size_t size);
 
 // The settings that a new world has.

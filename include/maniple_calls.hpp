@@ -1118,6 +1118,7 @@ static_assert(sizeof(WorldDesc) == sizeof(ManipleWorldDesc));
 struct WorldInfo {
     Space space{};
     uint32_t replica{};
+    uint32_t loading{};
 };
 static_assert(sizeof(WorldInfo) == sizeof(ManipleWorldInfo));
 

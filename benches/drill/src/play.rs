@@ -48,5 +48,11 @@ pub fn play(scene: &Scene, options: Options) -> Result<Outcome> {
         game.act(&host)?;
     }
     trace.map_or(Ok(()), Trace::finish).map_err(unwritable)?;
-    Ok(Outcome { summary: summary.to_string(), recording })
+    let mut summary = summary.to_string();
+    for (number, squad) in scene.squads.iter().enumerate() {
+        if host.is_blocked(number)? {
+            summary += &format!("; {:?} is blocked", squad.name);
+        }
+    }
+    Ok(Outcome { summary, recording })
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use crate::game::Game;
 use crate::scene::Scene;
 
-/// A body this near its intent's location, in radii, is in place.
-const IN_PLACE: f64 = 0.5;
+/// A body this near its intent's location, in metres, is in place. A follower may stop 0.28 past its slot.
+const IN_PLACE: f64 = 0.3;
 
 pub struct Summary<'s> {
     scene: &'s Scene,
@@ -22,7 +22,7 @@ impl<'s> Summary<'s> {
     }
 
     pub fn watch(&mut self, game: &Game<'_>) {
-        if game.living().any(|(_, actor)| actor.astray > IN_PLACE * self.scene.radius) {
+        if game.living().any(|(_, actor)| actor.astray > IN_PLACE) {
             self.astray = Some(game.tick);
         }
         let mut points: Vec<_> = game.living().map(|(_, actor)| actor.position).collect();
@@ -40,7 +40,8 @@ impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Scene { title, hz, last_tick, radius, bodies, .. } = self.scene;
         let (title, seconds) = (title.replace(char::is_control, " "), f64::from(*last_tick) / hz);
-        write!(f, "{title:<16} {:>3} bodies, {seconds:>3.0} s; ", bodies.len())?;
+        let noun = if bodies.len() == 1 { "body" } else { "bodies" };
+        write!(f, "{title:<16} {:>3} {noun}, {seconds:>3.0} s; ", bodies.len())?;
         match self.closest - 2.0 * radius {
             f64::INFINITY => {}
             gap if gap >= 0.0 => write!(f, "least gap {gap:.2} m; ")?,

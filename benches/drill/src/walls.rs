@@ -136,8 +136,10 @@ impl Walls {
     /// Where a body ends up that moves from `from` to `to` and is pushed out of walls.
     pub fn push_out(&self, from: Point, to: Point) -> Point {
         let stride = (to[0] - from[0]).abs() + (to[1] - from[1]).abs() + SKIN;
-        let reach = if self.is_walkable([from[0], from[1]]) { stride } else { f64::MAX };
-        self.project(to, [reach; 2]).unwrap_or(from)
+        // Only a body that starts inside a wall has farther to go than it came.
+        let mut reaches =
+            std::iter::successors(Some(stride), |reach| Some(2.0 * reach).filter(|reach| reach.is_finite()));
+        reaches.find_map(|reach| self.project(to, [reach; 2])).unwrap_or(from)
     }
 }
 
@@ -176,6 +178,13 @@ mod tests {
             });
             assert!((walls.ray(from, to).unwrap_or(2.0) - stepped.unwrap_or(2.0)).abs() < 2e-3, "seed {seed}");
         }
+    }
+
+    #[test]
+    fn body_slides_along_a_wall_and_one_inside_leaves_by_the_nearest_side() {
+        let walls = Walls::new(vec![[0.0, 0.0, 40.0, 10.0]], 0.5);
+        assert_eq!(walls.push_out([1.0, 10.5, 0.0], [1.25, 10.25, 0.0]), [1.25, 10.5, 0.0]);
+        assert_eq!(walls.push_out([20.0, 3.0, 0.0], [20.0, 3.0, 0.0]), [20.0, -0.5, 0.0]);
     }
 
     #[test]

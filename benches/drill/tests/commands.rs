@@ -94,6 +94,13 @@ fn squad_keeps_the_paces_and_waits_of_its_route() {
 }
 
 #[test]
+fn summary_names_a_blocked_squad() {
+    let scene =
+        "walls = [[9, -50, 10, 50]]\nsquad = { name = 'A', formations = 'box', units = 4, route = [[0, 0], [20, 0]] }";
+    assert!(Folder::with_scene("blocked", scene).drill("run scene.toml").unwrap().ends_with("; \"A\" is blocked\n"));
+}
+
+#[test]
 fn markup_in_names_stays_text() {
     let scene = "title = '</script><b>'\ncaption = '<i>&'\nseconds = 1\n\
                  [[squad]]\nformations = 'line'\nunits = [{ name = '<!--\", /* script */' }]";

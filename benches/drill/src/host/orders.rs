@@ -28,6 +28,11 @@ impl Host {
         Ok(if info.phase == MANIPLE_MARCH_FORMING { 0.0 } else { info.remaining.into() })
     }
 
+    pub fn is_blocked(&self, squad: usize) -> Result<bool> {
+        let info: ManipleMarchInfo = get!(self, maniple_squad_get_march(self.squads[squad]), size_of_val)?;
+        Ok(info.phase == MANIPLE_MARCH_BLOCKED)
+    }
+
     pub fn spread(&self, squad: usize, spread: Point) -> Result {
         let settings = get!(self, maniple_squad_get_settings(self.squads[squad]), size_of_val)?;
         let settings = ManipleSquadSettings { spread: narrow(spread), ..settings };

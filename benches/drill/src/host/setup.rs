@@ -55,6 +55,10 @@ impl Host {
     /// A world that holds the scene at tick 0, and where its bodies are.
     pub fn new(scene: &Scene) -> Result<(Self, Vec<Point>)> {
         let (mut host, starts) = (Self::empty(&capacities(scene))?, starts(scene)?);
+        // A game's long frame is a hitch to clamp, but a scene's long tick is meant.
+        let settings: ManipleWorldSettings = defaults!(maniple_world_settings_defaults);
+        let longest_step = settings.longest_step.max(1.0 / scene.hz as f32);
+        call!(host, maniple_world_set_settings(&ManipleWorldSettings { longest_step, ..settings }))?;
         if !scene.walls.boxes.is_empty() {
             host.enable_navigation()?;
         }

@@ -67,10 +67,11 @@ pub fn shapes() -> Result<String> {
 }
 
 /// Where four followers come to rest in each pattern, behind a leader that has walked north.
+/// It walks slowly, so that nobody overshoots when it stops.
 pub fn patterns() -> Result<String> {
     let cell = |label| {
         let followers = format!("[[follower]]\npattern = '{label}'\nback = 1.5\nside = 1.5\n").repeat(4);
-        let text = format!("[[leader]]\nroute = [[0, 0], [0, 30]]\n{followers}");
+        let text = format!("[[leader]]\nroute = [[0, 0], [0, 10, 0, 0.25]]\n{followers}");
         let scene = Scene::parse(&Source { file: String::new(), text })?;
         let recording = play(&scene, Options { record: true, ..Options::default() })?.recording;
         let frame = recording.and_then(|mut recording| recording.frames.pop()).ok_or(Fault::new("no frames"))?;
@@ -81,7 +82,8 @@ pub fn patterns() -> Result<String> {
             if number == 0 {
                 content += &svg::route(&[at, [at[0], -reach - 2 * RADIUS]], colour(0));
             } else {
-                let (x, y) = (at[0] + 2 * RADIUS, RADIUS / 2 - at[1]);
+                let outward = if spot[0] < 0 { -2 } else { 2 };
+                let (x, y) = (at[0] + outward * RADIUS, RADIUS / 2 - at[1]);
                 content += &format!("<text x=\"{x}\" y=\"{y}\" font-size=\"56\" fill=\"{FAINT}\">{number}</text>");
             }
             content += &body(at, bearing * -360 / TURN, colour(number.min(1)));

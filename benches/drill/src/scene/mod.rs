@@ -126,6 +126,7 @@ pub struct Shape {
 #[derive(Debug)]
 pub struct Squad {
     pub place: usize,
+    pub name: String,
     /// The first is current.
     pub formations: Vec<usize>,
     pub start: usize,

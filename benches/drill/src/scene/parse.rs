@@ -179,6 +179,7 @@ impl Reader {
         self.unit_counts.push(count);
         self.squads.push(Squad {
             place: table.place,
+            name,
             formations,
             start,
             heading: table.number("heading", DEGREES, north.atan2(east).to_degrees())?,
