@@ -16,6 +16,7 @@ pub(crate) use escort::{Escort, Pace};
 pub(crate) use ids::Ids;
 pub use orders::{FollowDesc, Follower, Leader};
 pub(crate) use orders::{OrderFlags, Orders};
+pub(crate) use pattern::MAX_SLOT;
 pub use pattern::{IdKind, Pattern};
 pub(crate) use places::number_slots;
 pub(crate) use queue::{Queue, Request};
@@ -109,9 +110,14 @@ impl<'a> Trains<'a> {
         Some(Pen { state, vertices: self.vertices.get_mut(train) })
     }
 
+    /// The vertices that the train's trail has room for.
+    pub fn trail_room(&self, train: u32) -> usize {
+        VERTICES as usize + 2 * self.followers.get(train).len()
+    }
+
     /// Sizes the train's trail to its followers, and has their places laid out again.
     pub fn refit(&mut self, train: u32) -> Result {
-        let room = VERTICES as usize + 2 * self.followers.get(train).len();
+        let room = self.trail_room(train);
         self.pen(train).into_iter().for_each(|mut pen| pen.shorten(room));
         self.get_mut(train).into_iter().for_each(|train| train.flags.remove(TrainFlags::LAID_OUT));
         self.vertices.resize(train, room).map(drop)

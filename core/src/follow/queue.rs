@@ -114,9 +114,19 @@ impl<'a> Queue<'a> {
 
     /// Drops the cancelled requests.
     pub fn close_up(&mut self) {
-        if self.requests.len() == self.live as usize {
-            return;
+        if self.requests.len() != self.live as usize {
+            self.relink();
         }
+    }
+
+    /// Room for a snapshot's requests in an empty queue. [`Self::relink`] takes them up.
+    pub fn open(&mut self, count: usize) -> Option<&mut [Request]> {
+        self.requests.reach(u32::try_from(count).ok()?.checked_sub(1)?)?;
+        Some(&mut self.requests)
+    }
+
+    /// Closes up, and points each follower at its request.
+    pub fn relink(&mut self) {
         let mut kept = 0;
         for position in 0..self.requests.len() {
             let request = self.requests.at(position);
@@ -127,5 +137,6 @@ impl<'a> Queue<'a> {
             }
         }
         self.requests.truncate(kept);
+        self.live = kept as u32;
     }
 }

@@ -54,17 +54,17 @@ pub(crate) struct Station {
     pub lateral: f32,
     pub mark: Mark,
     /// From the trail to the station.
-    offset: Vec2,
+    pub offset: Vec2,
     /// The way that the slot faces.
     pub heading: Vec2,
     /// Lags behind `heading`, to tell turning back from a bend.
-    settled: Vec2,
+    pub settled: Vec2,
     /// How far behind the leader the last is, of this follower and those that belong before it in its column.
     pub rearmost: f32,
     /// The place plus one of the follower before it in its column.
     pub predecessor: u16,
     /// Where to start looking on the trail, for the station and for the slot.
-    cursors: [u16; 2],
+    pub cursors: [u16; 2],
     pub flags: StationFlags,
 }
 

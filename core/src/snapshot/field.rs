@@ -3,7 +3,8 @@
 use crate::memory::SliceExt;
 use crate::tags::{Tag, TagSet, Tags};
 
-/// The most bytes in one part of a stored record.
+/// The most fields in a record, and the most bytes that they are stored in.
+pub(super) const MAX_FIELDS: usize = 64;
 pub(super) const MAX_RECORD: usize = 512;
 
 /// The two parts of a snapshot. The numbers are stored.
@@ -16,7 +17,7 @@ pub(super) enum Part {
 }
 
 /// What a field is stored as, and the values that it may hold. A field longer than one number is an array of them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) enum Kind {
     U8,
     U16,
@@ -38,12 +39,14 @@ pub(super) enum Kind {
     Set,
     /// A `u32` whose bit `n` says whether the field has the `n`th of these masks.
     Flags(&'static [u32]),
+    /// The fields of another record. [`flatten`] puts them in its place.
+    Nested(&'static [Field]),
 }
 
 impl Kind {
     const fn width(self) -> usize {
         match self {
-            Self::U8 | Self::ByteBelow(_) => 1,
+            Self::U8 | Self::ByteBelow(_) | Self::Nested(_) => 1,
             Self::U16 | Self::TagNumber | Self::Set => 2,
             Self::U32 | Self::Below(_) | Self::F32(..) | Self::Flags(_) => 4,
             Self::U64 | Self::I64(_) | Self::F64(_) => 8,
@@ -51,6 +54,7 @@ impl Kind {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Field {
     /// What an error says of a bad value. It ends with the field's name.
     pub fault: &'static str,
@@ -77,6 +81,18 @@ fn bits(bytes: &[u8]) -> u32 {
 }
 
 impl Field {
+    pub const BYTE: Self =
+        Self { fault: "u8.byte", part: Part::Durable, hashed: true, kind: Kind::U8, offset: 0, size: 1 };
+
+    /// Takes in the field that is stored next, if one copy of bytes serves for both.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        let plain = |field: &Self| field.hashed && !matches!(field.kind, Kind::Flags(_));
+        let joins =
+            cfg!(target_endian = "little") && plain(self) && plain(next) && self.offset + self.size == next.offset;
+        self.size += if joins { next.size } else { 0 };
+        joins
+    }
+
     pub const fn stored_size(&self) -> usize {
         if let Kind::Flags(_) = self.kind { 4 } else { self.size as usize }
     }
@@ -124,7 +140,7 @@ impl Field {
     pub fn holds(&self, record: &[u8], tags: &Tags<'_>) -> bool {
         let field = self.of(record);
         match self.kind {
-            Kind::U8 | Kind::U16 | Kind::U32 | Kind::U64 | Kind::Flags(_) => true,
+            Kind::U8 | Kind::U16 | Kind::U32 | Kind::U64 | Kind::Flags(_) | Kind::Nested(_) => true,
             Kind::Below(limit) => numbers(field, u32::from_ne_bytes).all(|number| number < limit),
             Kind::ByteBelow(limit) => field.iter().all(|&byte| byte < limit),
             Kind::F32(low, high) => numbers(field, f32::from_ne_bytes).all(|number| low <= number && number <= high),
@@ -145,9 +161,36 @@ pub(super) const fn size_of_field<R, F>(_: fn(&R) -> &F) -> u16 {
     size_of::<F>() as u16
 }
 
-/// Whether whole numbers fill each field, and the record fits its buffer.
+/// How many fields there are once nested records are flattened.
+pub(super) const fn flat_count(fields: &[Field]) -> usize {
+    match fields {
+        [] => 0,
+        [Field { kind: Kind::Nested(inner), .. }, rest @ ..] => inner.len() + flat_count(rest),
+        [_, rest @ ..] => 1 + flat_count(rest),
+    }
+}
+
+pub(super) const fn flatten<const N: usize>(mut fields: &[Field]) -> [Field; N] {
+    let mut flat = [Field::BYTE; N];
+    let mut room = flat.as_mut_slice();
+    while let [outer, later @ ..] = fields {
+        let (mut inner, base) = match outer.kind {
+            Kind::Nested(inner) => (inner, outer.offset),
+            _ => (core::slice::from_ref(outer), 0),
+        };
+        while let [field, others @ ..] = inner {
+            let [to, rest @ ..] = room else { return flat };
+            *to = Field { offset: base + field.offset, ..*field };
+            (inner, room) = (others, rest);
+        }
+        fields = later;
+    }
+    flat
+}
+
+/// Whether whole numbers fill each field, and the record fits its buffers.
 pub(super) const fn well_formed(mut fields: &[Field]) -> bool {
-    let (mut bytes, mut whole) = (0, true);
+    let (mut bytes, mut whole) = (0, fields.len() <= MAX_FIELDS);
     while let [field, rest @ ..] = fields {
         whole &= field.stored_size().is_multiple_of(field.kind.width());
         (bytes, fields) = (bytes + field.stored_size(), rest);
@@ -169,22 +212,29 @@ pub(super) trait Record: bytemuck::Pod {
 /// | `unhashed_durable(KIND)`, `unhashed_continuation(KIND)` | The same, but left out of the state hash. |
 /// | `derived` | Not stored: `rebuild::derive` computes it. |
 /// | `scratch` | Not stored: it is zero, or means nothing, between calls. |
+/// | `nested(RECORD)` | Classed by its own record. It goes last if it has durable fields, so that it can grow. |
 /// | `apart` | A record of its own, in another section. |
 macro_rules! records {
-    ($($record:ident { $($field:tt: $($class:ident $(($kind:expr))?)+),* $(,)? })*) => {$(
+    ($($record:ident { $($field:tt: $($class:ident $(($($kind:tt)+))?)+),* $(,)? })*) => {$(
         impl $crate::snapshot::field::Record for $record {
-            const FIELDS: &'static [$crate::snapshot::field::Field] = &[$($($($crate::snapshot::field::Field {
-                fault: concat!("holds an invalid ", stringify!($record), ".", stringify!($field)),
-                part: records!(@part $class),
-                hashed: records!(@hashed $class),
-                kind: $kind,
-                offset: core::mem::offset_of!($record, $field) as u16,
-                size: $crate::snapshot::field::size_of_field(|record: &$record| &record.$field),
-            },)?)+)*];
+            const FIELDS: &'static [$crate::snapshot::field::Field] = {
+                const LISTED: &[$crate::snapshot::field::Field] = &[$($($($crate::snapshot::field::Field {
+                    fault: concat!("holds an invalid ", stringify!($record), ".", stringify!($field)),
+                    part: records!(@part $class),
+                    hashed: records!(@hashed $class),
+                    kind: records!(@kind $class $($kind)+),
+                    offset: core::mem::offset_of!($record, $field) as u16,
+                    size: $crate::snapshot::field::size_of_field(|record: &$record| &record.$field),
+                },)?)+)*];
+                &$crate::snapshot::field::flatten::<{ $crate::snapshot::field::flat_count(LISTED) }>(LISTED)
+            };
         }
         const _: fn($record) -> $record = |record| $record { $($field: record.$field),* };
         const _: () = assert!($crate::snapshot::field::well_formed(<$record as $crate::snapshot::field::Record>::FIELDS));
     )*};
+    (@kind nested $record:ident) => { $crate::snapshot::field::Kind::Nested($record::FIELDS) };
+    (@kind $class:ident $kind:expr) => { $kind };
+    (@part nested) => { records!(@part durable) };
     (@part durable) => { $crate::snapshot::field::Part::Durable };
     (@part continuation) => { $crate::snapshot::field::Part::Continuation };
     (@part unhashed_durable) => { records!(@part durable) };

@@ -4,6 +4,7 @@ use super::field::Part;
 use super::sound;
 use super::write::Sink;
 use crate::error::{Error, Result};
+use crate::follow::{IdKind, Ids};
 use crate::handle::Key;
 use crate::intent::Drivers;
 use crate::memory::SliceExt;
@@ -255,6 +256,29 @@ pub(super) static NETWORK: Irregular = Irregular {
                 *network.claims.reach(body).ok_or(Error::full("capacities.units"))? = claim;
             }
             Ok(())
+        })
+    },
+};
+
+/// Whether the zone is loading, and the ids that requests name leaders by.
+pub(super) static IDS: Irregular = Irregular {
+    part: Part::Durable,
+    hashed: true,
+    write: |state, out| {
+        out.u32(state.trains.queue.loading);
+        for (body, _) in state.bodies.records.iter() {
+            for (kind, id) in Ids::KINDS.map(|kind| (kind, state.trains.ids.get(body.index, kind))) {
+                if id != 0 {
+                    [body.index, kind as u32, id as u32, (id >> 32) as u32].into_iter().for_each(|word| out.u32(word));
+                }
+            }
+        }
+    },
+    read: |state, from| {
+        state.trains.queue.loading = (from.u32()? != 0).into();
+        entries(from, |from| {
+            let (body, kind) = (live_body(state, from)?, IdKind::from_number(from.u32()?));
+            state.trains.ids.set(body, kind.ok_or(from.corrupt("holds an unknown kind of id"))?, from.u64()?)
         })
     },
 };

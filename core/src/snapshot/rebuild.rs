@@ -5,7 +5,7 @@ use super::sections::record_sections;
 use crate::body::MotionFlags;
 use crate::error::{Error, Result};
 use crate::formation::{SlotRecord, find_slot, hash_id};
-use crate::handle::{Key, Squad};
+use crate::handle::{Body, Key, Squad};
 use crate::intent::Bound;
 use crate::march::Waypoint;
 use crate::memory::SliceExt;
@@ -35,6 +35,7 @@ pub(super) fn derive(state: &mut State<'_>) -> Result {
         }
     }
     derive_navigation(state)?;
+    derive_trains(state);
     state.squads.waiting = 1;
     (0..state.squads.table.items().len() as u32).try_for_each(|index| derive_squad(state, state.squads.handle(index)))
 }
@@ -49,6 +50,21 @@ fn derive_navigation(State { navigation, tuning, capacities, .. }: &mut State<'_
         *budget = capacity;
     }
     Ok(())
+}
+
+fn derive_trains(state: &mut State<'_>) {
+    state.trains.queue.relink();
+    for train in 0..state.followers.groups.len() as u32 {
+        let leader = Body(state.followers.groups.at(train as usize).leader);
+        state.bodies.motion_mut(leader, "").into_iter().for_each(|motion| motion.leads = train + 1);
+        state.followers.relink(&mut state.bodies, train, 0);
+        count_bindings(state, Bound::Train(train));
+    }
+    for leader in state.units.groups.iter().map(|group| Body(group.leader)).filter(|leader| !leader.is_null()) {
+        let train = state.train_of(leader).and_then(|train| state.trains.get_mut(train));
+        train.into_iter().for_each(|train| train.squads += 1);
+        state.trains.escorting += 1;
+    }
 }
 
 fn retain_sets(state: &mut State<'_>) {

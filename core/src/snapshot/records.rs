@@ -5,8 +5,11 @@
 use core::f32::consts::PI;
 
 use super::field::Kind::{self, Below, ByteBelow, F32, F64, I64, Set, TagNumber, U8, U16, U32, U64};
-use super::field::{Field, Part, Record, flag_lists, records};
+use super::field::{Field, Record, flag_lists, records};
 use crate::body::{Bodies, BodyRecord, Clock, Motion, MotionFlags};
+use crate::follow::{
+    self, Escort, FollowerRecord, OrderFlags, Orders, Request, StationFlags, Train, TrainFlags, Trains, Tuck,
+};
 use crate::formation::{
     FormationFlags, FormationRecord, Formations, RoleRecord, Roles, ShapeKind, ShapeRecord, Sides, SlotRecord,
 };
@@ -22,6 +25,7 @@ use crate::squad::{Assigner, Ground, Listed, Round, RoundFlags, SlotState, Squad
 use crate::state::{State, Tuning};
 use crate::tags::PackedNode;
 use crate::teams::Teams;
+use crate::trail::{Folds, TrailState, Vertex};
 
 /// Lists a store's fields, so that a new one fails to compile. If it is state, give it a row in `sections::SECTIONS`.
 macro_rules! stores {
@@ -36,7 +40,6 @@ stores! {
         stored: clock tuning tags bodies drivers formations roles modifiers units followers squads assigner teams;
         stored: navigation;
         stored: marches;
-        // TODO: trains have no sections yet.
         stored: trains;
         stored: network;
         scratch: ledger plan;
@@ -52,6 +55,7 @@ stores! {
     Assigner { stored: slow squad units cursors; scratch: quick; }
     Navigation { stored: squads trains defaults mesh_version cursor hungry; derived: enabled; }
     Marches { stored: records paths marks stations surveys; }
+    Trains { stored: table followers vertices escorts queue ids; derived: escorting; diagnostic: peak; }
     Teams { stored: agents records rules; }
 }
 
@@ -81,6 +85,13 @@ flag_lists! {
     GroupFlags { GROUP: GIVE_WAY FLYING; .. }
     MarkFlags { MARK: SET STRAGGLER REPORT APART; .. }
     Parts { PARTS: GROUND LEFT RIGHT LINK; .. }
+    TrainFlags { TRAIN: HAS_PATH; TRAIN_PROGRESS: LAID_OUT TRACED NEW_TRAIL; .. }
+    OrderFlags { ORDERS: CLAIMED KEEP_SIDE WAIT_FOR_PATH; .. }
+    StationFlags {
+        SIDE: MIRRORED;
+        STATION_PROGRESS: SEATED CATCHING_UP STEPPING_BACK PASSED LEFT_BEHIND UNREPORTED IN_LANE REMEASURING;
+        ..
+    }
     SquadFlags {
         SQUAD: ACTIVE UPRIGHT DISBANDS DUE;
         SQUAD_PROGRESS: PRICED REFORMING NEWCOMERS TURNING TURNED ON_PATH PROJECTION_PAUSED;
@@ -249,7 +260,7 @@ records! {
 }
 
 records! {
-    MarchRecord { order: apart, progress: apart }
+    MarchRecord { progress: nested(Progress), order: nested(Order) }
     Order { along: durable(ALONG), facing: durable(UNIT), phase: durable(Below(4)), halted: durable(BOOLEAN) }
     Waypoint {
         position: durable(COORDINATE),
@@ -266,7 +277,7 @@ records! {
         half_width: continuation(COMPUTED),
         idle_seconds: continuation(COMPUTED),
         reached: continuation(BOOLEAN),
-        survey: apart,
+        survey: nested(Survey),
     }
     Survey {
         first: continuation(STATION),
@@ -302,8 +313,70 @@ records! {
     }
 }
 
+/// A place along a trail, in 32,768ths of a metre. It wraps round.
+const TRAIL_MARK: Kind = U32;
+type FollowerStation = follow::Station;
+
+records! {
+    Train { flags: durable(TRAIN) continuation(TRAIN_PROGRESS), trail: nested(TrailState), squads: derived }
+    TrailState {
+        anchor: durable(COORDINATE),
+        head: durable(TRAIL_MARK),
+        count: durable(U32),
+        needed: durable(COMPUTED),
+        pace: continuation(COMPUTED),
+        still: continuation(COMPUTED),
+        strayed: continuation(COMPUTED),
+        folds: nested(Folds),
+    }
+    Folds { count: continuation(Below(5)), latest: continuation(TRAIL_MARK), folds: continuation(TRAIL_MARK) }
+    Vertex { position: durable(COMPUTED), mark: durable(TRAIL_MARK), direction: durable(COMPUTED) }
+    Orders {
+        pattern: durable(U8),
+        flags: durable(ORDERS),
+        slot: durable(U16),
+        back: durable(LENGTH),
+        side: durable(LENGTH),
+        speed: durable(LENGTH),
+        catch_up_distance: durable(F32(0.0, 4.0 * MAX_LENGTH)),
+        catch_up_speed: durable(LENGTH),
+        left_behind_distance: durable(LENGTH),
+    }
+    FollowerStation {
+        flags: durable(SIDE) continuation(STATION_PROGRESS),
+        depth: continuation(COMPUTED),
+        lateral: continuation(COMPUTED),
+        mark: continuation(TRAIL_MARK),
+        offset: continuation(COMPUTED),
+        heading: continuation(COMPUTED),
+        settled: continuation(COMPUTED),
+        rearmost: continuation(FINITE),
+        predecessor: continuation(U16),
+        cursors: continuation(U16),
+    }
+    Tuck {
+        metres: continuation(COMPUTED),
+        until: continuation(TRAIL_MARK),
+        next_metres: continuation(COMPUTED),
+        next_until: continuation(TRAIL_MARK),
+        probe: continuation(TRAIL_MARK),
+        waited: continuation(COMPUTED),
+        mesh_version: continuation(U32),
+    }
+    FollowerRecord { tuck: nested(Tuck), station: nested(FollowerStation), orders: nested(Orders) }
+    Escort { velocity: continuation(COMPUTED), station: nested(FollowerStation), orders: nested(Orders) }
+    Request {
+        follower: durable(HANDLE),
+        for_squad: durable(U16),
+        leader: durable(HANDLE),
+        id_kind: durable(U16),
+        id: durable(U64),
+        seconds: durable(F64(1e30)),
+        orders: nested(Orders),
+    }
+}
+
 /// A byte of text.
 impl Record for u8 {
-    const FIELDS: &'static [Field] =
-        &[Field { fault: "u8.byte", part: Part::Durable, hashed: true, kind: U8, offset: 0, size: 1 }];
+    const FIELDS: &'static [Field] = &[Field::BYTE];
 }

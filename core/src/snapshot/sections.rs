@@ -5,7 +5,6 @@ use super::irregular::{self, Irregular};
 use crate::body::{GroupKind, Motion};
 use crate::error::{Error, Result};
 use crate::handle::Key;
-use crate::memory::Usage;
 use crate::state::State;
 
 /// The generation of every index of the table whose objects a section describes.
@@ -29,8 +28,10 @@ pub(super) struct Records {
     pub fields: &'static [Field],
     /// Of one record in memory.
     pub size: usize,
-    /// For a run of records an owner, how full their pool is. Otherwise each owner has one.
-    pub pool: Option<fn(&State<'_>) -> Usage>,
+    /// For a run of records an owner, how many there are in all. Otherwise each owner has one.
+    pub pool: Option<fn(&State<'_>) -> u32>,
+    /// Whether a record of zeros is a gap, which is not stored.
+    pub gaps: bool,
     /// The bytes of an owner's records.
     pub get: for<'s> fn(&'s State<'_>, u32) -> &'s [u8],
     /// The same to fill in, after making room for this many.
@@ -50,6 +51,15 @@ impl Section {
     }
 }
 
+impl Content {
+    const fn with_gaps(mut self) -> Self {
+        if let Self::Records(records) = &mut self {
+            records.gaps = true;
+        }
+        self
+    }
+}
+
 impl Records {
     pub fn fields_in(&self, part: Part) -> impl Iterator<Item = &'static Field> + use<> {
         self.fields.iter().filter(move |field| field.part == part)
@@ -62,6 +72,12 @@ impl Records {
 
     pub fn of<'s>(&self, state: &'s State<'_>, owner: u32) -> core::slice::ChunksExact<'s, u8> {
         (self.get)(state, owner).chunks_exact(self.size.max(1))
+    }
+
+    /// The same without gaps.
+    pub fn stored<'s>(&self, state: &'s State<'_>, owner: u32) -> impl Iterator<Item = &'s [u8]> + Clone + use<'s> {
+        let gaps = self.gaps;
+        self.of(state, owner).filter(move |record| !gaps || record.iter().any(|&byte| byte != 0))
     }
 }
 
@@ -97,15 +113,8 @@ macro_rules! content {
             core::slice::from_mut(state.$($list).+.reach(owner).ok_or(Error::full($capacity))?))
     };
     (pool $($pool:ident).+) => {
-        content!(Some(|state| state.$($pool).+.usage()), |state, owner, count| state.$($pool).+.get(owner),
+        content!(Some(|state| state.$($pool).+.usage().live), |state, owner, count| state.$($pool).+.get(owner),
             state.$($pool).+.resize(owner, count)?)
-    };
-    // A pool whose runs have one record or none.
-    (option $($pool:ident).+, $($field:ident).+) => {
-        content!(Some(|state| state.$($pool).+.usage()), |state, owner, count|
-            state.$($pool).+.get(owner).first().map_or(&[], |it| core::slice::from_ref(&it.$($field).+)),
-            state.$($pool).+.resize(owner, count)?.first_mut()
-                .map_or(&mut [], |it| core::slice::from_mut(&mut it.$($field).+)))
     };
     ($pool:expr, |$state:ident, $owner:ident, $count:ident| $get:expr, $open:expr) => {{
         let (fields, size) = layout(|$state, $owner| $get);
@@ -113,6 +122,7 @@ macro_rules! content {
             fields,
             size,
             pool: $pool,
+            gaps: false,
             get: |$state, $owner| bytes($get),
             open: |$state, $owner, $count| Ok(bytes_mut($open)),
         })
@@ -126,6 +136,25 @@ const BODIES: Owners = |state| state.bodies.records.generations();
 const FORMATIONS: Owners = |state| state.formations.table.generations();
 const MODIFIER_SETS: Owners = |state| state.modifiers.sets.generations();
 const SQUADS: Owners = |state| state.squads.table.generations();
+const TRAINS: Owners = |state| state.trains.table.generations();
+
+/// Only a squad that follows a leader has one.
+const ESCORTS: Content = content!(
+    Some(|state| state.trains.escorting),
+    |state, owner, _count| {
+        let follows = state.units.groups.get(owner as usize).is_some_and(|group| !group.leader.is_null());
+        state.trains.escorts.get(owner as usize).filter(|_| follows).map_or(&[], core::slice::from_ref)
+    },
+    core::slice::from_mut(state.trains.escorts.reach(owner).ok_or(Error::full("capacities.followers"))?)
+);
+
+/// Cancelled requests leave gaps, for a time that depends on the capacity.
+const REQUESTS: Content = content!(
+    Some(|state| state.trains.queue.live),
+    |state, _owner, count| state.trains.queue.all(),
+    state.trains.queue.open(count).ok_or(Error::full("capacities.followers"))?
+)
+.with_gaps();
 
 const fn section(number: u16, owners: Owners, content: Content) -> Section {
     Section { number, owners, content }
@@ -143,7 +172,14 @@ fn place_body(state: &mut State<'_>, key: Key) -> Result {
 /// A squad from a world without navigation has no settings for it stored, and keeps these.
 fn place_squad(state: &mut State<'_>, key: Key) -> Result {
     state.navigation.close(GroupKind::Squad, key.index);
+    state.units.groups.reach(key.index);
     state.squads.table.place(key, bytemuck::Zeroable::zeroed())
+}
+
+fn place_train(state: &mut State<'_>, key: Key) -> Result {
+    state.navigation.close(GroupKind::Train, key.index);
+    state.followers.groups.reach(key.index);
+    state.trains.table.place(key, bytemuck::Zeroable::zeroed())
 }
 
 /// In the order of reading: a table's handles come before whatever they own.
@@ -184,16 +220,26 @@ pub(super) static SECTIONS: &[Section] = &[
     section(69, SQUADS, content!(list navigation.squads, "capacities.navigation_requests")),
     section(70, WORLD, Content::Irregular(&irregular::SOLVING)),
     section(71, WORLD, Content::Irregular(&irregular::SOLVE)),
-    section(72, SQUADS, content!(option marches.records, order)),
+    section(72, SQUADS, content!(pool marches.records)),
     section(73, SQUADS, content!(pool marches.paths)),
-    section(74, SQUADS, content!(option marches.records, progress)),
-    section(75, SQUADS, content!(option marches.records, progress.survey)),
     section(76, SQUADS, content!(pool marches.marks)),
     section(77, SQUADS, content!(pool marches.stations)),
     section(79, SQUADS, content!(pool squads.rounds)),
     section(80, WORLD, Content::Irregular(&irregular::AGENTS)),
     section(81, WORLD, Content::Irregular(&irregular::TEAMS)),
     section(85, WORLD, Content::Irregular(&irregular::NETWORK)),
+    section(90, TRAINS, Content::Handles(place_train)),
+    section(91, TRAINS, content!(table trains.table)),
+    section(92, TRAINS, content!(list followers.groups, "capacities.leaders")),
+    section(93, TRAINS, content!(pool followers.members)),
+    section(94, TRAINS, content!(pool followers.obstacles)),
+    section(95, TRAINS, content!(pool modifiers.on_trains)),
+    section(96, TRAINS, content!(pool trains.followers)),
+    section(97, TRAINS, content!(pool trains.vertices)),
+    section(99, TRAINS, content!(list navigation.trains, "capacities.navigation_requests")),
+    section(100, SQUADS, ESCORTS),
+    section(101, WORLD, REQUESTS),
+    section(102, WORLD, Content::Irregular(&irregular::IDS)),
 ];
 
 /// The sections that hold records.

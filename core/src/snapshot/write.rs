@@ -1,6 +1,6 @@
 //! The one walk over the state, into a snapshot or into the state hash.
 
-use super::field::{MAX_RECORD, Part};
+use super::field::{Field, MAX_FIELDS, MAX_RECORD, Part};
 use super::sections::{Content, Records, SECTIONS, Section};
 use super::{BEHAVIOUR_VERSION, MAGIC, SNAPSHOT_VERSION};
 use crate::memory::SliceExt;
@@ -51,21 +51,24 @@ impl Sink<'_> {
     }
 
     fn records(&mut self, state: &State<'_>, section: &Section, records: &Records, part: Part) {
-        let (mut buffer, everything) = ([0; MAX_RECORD], self.takes(false));
-        let stored = buffer.front_mut(records.stored_size(part));
+        let mut fields = heapless::Vec::<Field, MAX_FIELDS>::new();
+        for field in records.fields_in(part).filter(|field| self.takes(field.hashed)) {
+            if !fields.last_mut().is_some_and(|last| last.absorb(field)) {
+                // No record has more fields than fit.
+                let _ = fields.push(*field);
+            }
+        }
+        let mut buffer = [0; MAX_RECORD];
+        let stored = buffer.front_mut(fields.iter().map(Field::stored_size).sum());
         for owner in section.live(state) {
-            let run = records.of(state, owner);
-            if records.pool.is_some() && run.len() > 0 {
-                self.u32(owner);
-                self.u32(run.len() as u32);
+            let run = records.stored(state, owner);
+            if let Some(count @ 1..) = records.pool.map(|_| run.clone().count()) {
+                self.bytes(&(u64::from(owner) | (count as u64) << 32).to_le_bytes());
             }
             for record in run {
                 let mut rest = &mut *stored;
-                for field in records.fields_in(part) {
-                    if let Some(room) = rest.split_off_mut(..field.stored_size()).filter(|_| everything || field.hashed)
-                    {
-                        field.encode(record, room);
-                    }
+                for field in &fields {
+                    field.encode(record, rest.split_off_mut(..field.stored_size()).unwrap_or_default());
                 }
                 self.bytes(stored);
             }

@@ -8,7 +8,7 @@ use crate::memory::{SliceExt, sort_by_key};
 /// A shortcut: the trail is in the same place at `from` and at `to`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Fold {
+pub(crate) struct Fold {
     from: Mark,
     /// The leader has come back past all of the trail from `from` to here.
     tip: Mark,
@@ -19,10 +19,10 @@ struct Fold {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Folds {
-    count: u32,
+    pub count: u32,
     /// The newest vertex's mark when a fold last grew. The leader is still walking back while no vertex is newer.
-    latest: Mark,
-    folds: [Fold; 4],
+    pub latest: Mark,
+    pub folds: [Fold; 4],
 }
 
 /// What lies between a follower and its leader.

@@ -74,7 +74,7 @@ pub(crate) struct TrailState {
     /// The seconds since it last did.
     pub still: f32,
     /// How far the newest segment has strayed from the line really walked.
-    strayed: Vec3,
+    pub strayed: Vec3,
     /// The vertices in use.
     pub count: u32,
     pub folds: Folds,

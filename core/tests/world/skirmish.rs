@@ -21,6 +21,7 @@ pub struct Skirmish {
     roles: Vec<Role>,
     queries: Vec<Query>,
     sets: Vec<ModifierSet>,
+    ticks: u32,
     pub jobs: u32,
 }
 
@@ -55,6 +56,7 @@ impl Skirmish {
             roles: Vec::new(),
             queries: Vec::new(),
             sets: Vec::new(),
+            ticks: 0,
             jobs: 1,
         };
         // Large solves take several steps on this budget.
@@ -81,9 +83,14 @@ impl Skirmish {
         self.rng.choice(&self.bodies).map_or(Body::NULL, |body| body.0)
     }
 
+    /// One of a few, so that trains grow and chains form.
+    fn leader(&mut self) -> Body {
+        self.bodies.iter().rev().nth(self.rng.usize(..5)).map_or(Body::NULL, |body| body.0)
+    }
+
     fn crowd(&mut self) -> Vec<Body> {
         let count = if self.rng.u32(..4) == 0 { 50 } else { self.rng.usize(..9) };
-        self.bodies.iter().skip(self.rng.usize(..MOST_BODIES - count)).take(count).map(|body| body.0).collect()
+        self.bodies.iter().skip(self.rng.usize(..MOST_BODIES - 20 - count)).take(count).map(|body| body.0).collect()
     }
 
     fn shape(&mut self) -> Shape {
@@ -100,12 +107,17 @@ impl Skirmish {
     pub fn call(&mut self, world: &mut World) -> Result {
         let squad = any(&mut self.rng, &world.squads().collect::<Vec<_>>());
         let body = self.body();
-        match self.rng.u32(..10) {
+        match self.rng.u32(..12) {
+            10..=11 => self.on_following(world, squad, body),
             0 => self.define(world),
             1..=2 => self.on_body(world, body),
             3..=4 => self.regroup(world, squad, body),
             5..=6 => self.order(world, squad),
-            7..=8 => self.on_group(world, squad.into(), body),
+            7 => self.on_group(world, squad.into(), body),
+            8 => {
+                let leader = self.leader();
+                self.on_group(world, Group::Followers(leader), body)
+            }
             _ => self.on_teams(world, body),
         }
     }
@@ -224,6 +236,27 @@ impl Skirmish {
         }
     }
 
+    fn on_following(&mut self, world: &mut World, squad: Squad, body: Body) -> Result {
+        let (leader, kind, id) =
+            (self.leader(), [IdKind::Spawn, IdKind::Location][self.rng.usize(..2)], self.rng.u64(..4));
+        let follower = match self.rng.u32(..6) {
+            0 => squad.into(),
+            1 => body.into(),
+            _ => Follower::Body(self.bodies[self.bodies.len() - self.rng.usize(1..20)].0),
+        };
+        let named = if self.rng.u32(..3) == 0 { Leader::Id(kind, id) } else { Leader::Body(leader) };
+        let mut desc = FollowDesc::new(named, Pattern::from_number(self.rng.u32(..7)).unwrap(), 2.0, 1.5);
+        (desc.slot, desc.retry_seconds) = (self.rng.u32(..8).saturating_sub(4), 3.0);
+        (desc.keep_side, desc.wait_for_path) = (self.rng.bool(), self.rng.u32(..4) == 0);
+        match self.rng.u32(..12) {
+            0 => world.stop_following(follower),
+            1 => world.set_body_id(leader, kind, id),
+            2 => world.set_trail(leader, &[self.point(), self.point()]),
+            3 => world.set_network_id(body, id).map(|()| world.set_loading(self.rng.u32(..4) == 0)),
+            _ => world.follow(follower, &desc),
+        }
+    }
+
     fn on_teams(&mut self, world: &mut World, body: Body) -> Result {
         let [team, tag] = [(); 2].map(|()| any(&mut self.rng, &self.tags));
         match self.rng.u32(..6) {
@@ -245,8 +278,11 @@ impl Skirmish {
         step.jobs = self.jobs;
         world.step(step).unwrap();
         self.walls.serve(world);
+        self.ticks += 1;
         for (body, position) in &mut self.bodies {
-            let velocity = world.intent(*body).unwrap().map_or([0.0; 3], |intent| intent.velocity());
+            // A body without an intent paces to and fro, so that leaders lay trails.
+            let pacing = [if self.ticks % 160 < 80 { 2.0 } else { -2.0 }, (body.index() % 3) as f32 * 0.01, 0.0];
+            let velocity = world.intent(*body).unwrap().map_or(pacing, |intent| intent.velocity());
             (0..3).for_each(|axis| position[axis] += f64::from(velocity[axis] * SECONDS));
         }
     }

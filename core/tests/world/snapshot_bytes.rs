@@ -164,8 +164,8 @@ fn a_record_that_ends_early_has_zeros_in_its_later_fields() {
     let squad = world.squads().next().unwrap();
     let (mut parsed, mut expected) = (Parsed::of(&world), world.steering(squad).unwrap());
     let groups = parsed.durable(62);
-    groups.body = groups.body.chunks(groups.record_size).flat_map(|record| record[..48].to_vec()).collect();
-    (groups.record_size, expected.changed_angle) = (48, 0.0);
+    groups.body = groups.body.chunks(groups.record_size).flat_map(|record| record[..56].to_vec()).collect();
+    (groups.record_size, expected.changed_angle) = (56, 0.0);
     parsed.sections.retain(|section| !section.body.is_empty());
     restore(&mut world, &parsed.bytes()).unwrap();
     assert_eq!(world.steering(squad), Ok(expected));

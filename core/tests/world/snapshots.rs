@@ -156,7 +156,7 @@ fn a_world_that_is_too_small_names_the_capacity_and_stays_as_it_was() {
     }
     shrink!(bodies units squads group_size formations formation_slots formation_text_bytes listed_formations);
     shrink!(squad_slots roles tags tag_sets queries modifiers modifier_bindings obstacles);
-    shrink!(marches path_points agents teams team_info_bytes team_stacks);
+    shrink!(leaders followers body_ids marches path_points agents teams team_info_bytes team_stacks);
 
     let mut exact = arena();
     exact.capacities = full.peak_usage();

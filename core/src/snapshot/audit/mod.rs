@@ -1,7 +1,7 @@
 //! Every invariant of the state. A restored snapshot has to pass, and so does any world between two calls.
 
-use super::sections::record_sections;
-use super::sound;
+mod following;
+
 use crate::body::{GroupKind, GroupLink, MotionFlags};
 use crate::error::{Error, Result};
 use crate::formation::{FormationRecord, Shape};
@@ -10,6 +10,8 @@ use crate::intent::{Bound, MAX_IN_A_ROW, MAX_OBSTACLES, MemberFlags};
 use crate::march::{MOST_STATIONS, MarchPhase};
 use crate::math::Basis;
 use crate::memory::{SliceExt, mix};
+use crate::snapshot::sections::record_sections;
+use crate::snapshot::sound;
 use crate::squad::{MAX_LISTED, SquadFlags, SquadRecord};
 use crate::state::{State, check_roles};
 
@@ -36,7 +38,8 @@ pub(crate) fn audit(state: &State<'_>) -> Result {
     state.formations.table.iter().try_for_each(|(key, record)| formation(state, key, record))?;
     bodies(state)?;
     modifiers(state)?;
-    squads(state)
+    squads(state)?;
+    following::audit(state)
 }
 
 /// Checks each field by itself, that no pool has leaked, and the tag sets' reference counts.
@@ -45,14 +48,14 @@ fn values(state: &State<'_>) -> Result {
     let mut refer = |set: crate::tags::TagSet| (set.0 != 0).then(|| sets.refer(set.0.into()));
     for (section, records) in record_sections() {
         let mut count = 0;
-        for record in section.live(state).flat_map(|owner| records.of(state, owner)) {
+        for record in section.live(state).flat_map(|owner| records.stored(state, owner)) {
             count += 1;
             for field in records.fields {
                 sound(field.holds(record, &state.tags), field.fault)?;
                 field.sets(record).for_each(|set| _ = refer(set));
             }
         }
-        sound(records.pool.is_none_or(|usage| usage(state).live == count), "keeps records of an object that is gone")?;
+        sound(records.pool.is_none_or(|live| live(state) == count), "keeps records of an object that is gone")?;
     }
     state.teams.agents.held_sets().for_each(|set| _ = refer(set));
     let counted = sets.settles(&mut state.tags.references().map(|(set, count)| (set.0.into(), count)));
