@@ -385,7 +385,10 @@ impl State<'_> {
             }
         }
         sort_by_key(&mut self.plan.agents, |agent| (agent.teams.0, agent.hostile_to.0));
-        self.teams.agents.reserve_profiles(self.plan.agents.chunk_by(|a, b| a == b).map(|run| run.at(0)))
+        // `chunk_by` would leave a panic path.
+        let agents = &*self.plan.agents;
+        let firsts = agents.iter().enumerate().filter(|&(at, agent)| agents.get(at.wrapping_sub(1)) != Some(agent));
+        self.teams.agents.reserve_profiles(firsts.map(|(_, &agent)| agent))
     }
 }
 
