@@ -836,6 +836,22 @@ typedef struct ManipleNavigationOffset {
     float offset[3];
 } ManipleNavigationOffset;
 
+// Where many squads' pivots are, in the host's own arrays.
+typedef struct ManiplePivots {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows in each column.
+    uint32_t count;
+    // A `ManipleSquad` in each row.
+    struct ManipleColumn squads;
+    // Their pivots' positions.
+    struct ManipleVectors positions;
+    // The ways that they face, of any length. Zero means the space's forward axis.
+    struct ManipleVectors forwards;
+    // Optional: where their tops point. Only squads that are not upright use it.
+    struct ManipleVectors ups;
+} ManiplePivots;
+
 // What a replica has received. Send it to the authority in any packet.
 typedef struct ManipleAcknowledgement {
     // The same on every platform. All zeros means nothing yet.
@@ -2294,6 +2310,17 @@ ManipleResult maniple_squad_set_navigation_offsets(struct ManipleWorld *world,
                                                    const struct ManipleNavigationOffset *offsets,
                                                    size_t element_size,
                                                    size_t count);
+
+// An empty batch.
+ManipleResult maniple_pivots_defaults(struct ManiplePivots *pivots, size_t size, float units_per_metre);
+
+// Does `maniple_squad_set_pivot` for each row. A bad row is skipped, and its pivot stays where it was: the call still
+// succeeds, `skipped` (optional) counts such rows, and the world's last error describes the first.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`.
+ManipleResult maniple_squads_set_pivots(struct ManipleWorld *world,
+                                        const struct ManiplePivots *pivots,
+                                        struct ManipleSkippedRows *skipped);
 
 // Gives one of the host's actors its body. `id` is any number but zero that names the actor on every peer.
 //

@@ -1,6 +1,6 @@
 //! Bodies, their settings and their positions.
 
-use maniple::{BodySettings, BodyUpdate, Space};
+use maniple::{BodySettings, BodyUpdate, SkippedRows, Space, World};
 
 use crate::intent::{DRIVER_POLICIES, MOVE_POLICIES};
 use crate::support::*;
@@ -265,10 +265,9 @@ pub unsafe extern "C" fn maniple_bodies_set_positions(
     positions: *const ManiplePositions,
     skipped: *mut ManipleSkippedRows,
 ) -> ManipleResult {
-    let mut bad = None;
-    let result = unsafe {
-        write(world, |world| {
-            let (batch, out) = (descriptor(positions, "positions")?, Out::optional(skipped, "skipped")?);
+    unsafe {
+        write_rows(world, skipped, |world| {
+            let batch = descriptor(positions, "positions")?;
             let count = batch.count as usize;
             let bodies = batch.bodies.rows::<ManipleBody>(count, "positions.bodies")?;
             let points = batch.positions.rows(count, "positions.positions")?;
@@ -277,7 +276,7 @@ pub unsafe extern "C" fn maniple_bodies_set_positions(
             let plain = move |row| {
                 BodyUpdate::new(bodies.get(row).unwrap_or_default().into(), points.point(row).unwrap_or_default())
             };
-            bad = if batch.facings.data.is_null() && batch.velocities.data.is_null() {
+            Ok(if batch.facings.data.is_null() && batch.velocities.data.is_null() {
                 world.set_positions((0..count).map(plain))
             } else {
                 world.set_positions((0..count).map(move |row| {
@@ -285,7 +284,23 @@ pub unsafe extern "C" fn maniple_bodies_set_positions(
                     (update.facing, update.velocity) = (facings.vector(row), velocities.vector(row));
                     update
                 }))
-            };
+            })
+        })
+    }
+}
+
+/// Runs a batch whose bad rows are skipped, and reports those.
+#[inline(always)]
+pub(crate) unsafe fn write_rows(
+    world: *mut ManipleWorld,
+    skipped: *mut ManipleSkippedRows,
+    mut apply: impl FnMut(&mut World<'static>) -> Result<Option<SkippedRows>>,
+) -> ManipleResult {
+    let mut bad = None;
+    let result = unsafe {
+        write(world, |world| {
+            let out = Out::optional(skipped, "skipped")?;
+            bad = apply(world)?;
             out.put(Ok(
                 bad.map_or(zeroed(), |bad| ManipleSkippedRows { count: bad.count as u32, first: bad.first as u32 })
             ))

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::World;
+use super::{SkippedRows, World};
 use crate::error::{Error, ErrorKind, Result, require};
 use crate::formation::{Shape, ShapeRecord};
 use crate::handle::{Body, Formation, Query, Squad};
@@ -221,6 +221,19 @@ impl World<'_> {
             self.state.stop_following(squad.into());
         }
         Ok(())
+    }
+
+    /// Moves many pivots. A bad row is skipped, and its pivot stays where it was.
+    #[inline]
+    pub fn set_pivots(&mut self, pivots: impl IntoIterator<Item = (Squad, Pose)>) -> Result<Option<SkippedRows>> {
+        self.state.authority()?;
+        let mut skipped = None;
+        for (row, (squad, pivot)) in pivots.into_iter().enumerate() {
+            if let Err(error) = self.set_pivot(squad, &pivot) {
+                skipped.get_or_insert(SkippedRows { count: 0, first: row, error }).count += 1;
+            }
+        }
+        Ok(skipped)
     }
 
     /// Puts the pivot somewhere else at once, without velocity or a turn to wait for, and reassigns the slots.

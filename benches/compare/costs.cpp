@@ -1,0 +1,155 @@
+// What a host should budget for besides the usual step: spikes, an idle world, memory and stack.
+#include <pthread.h>
+
+#include <cstring>
+#include <functional>
+
+#include "game.hpp"
+#include "rows.hpp"
+
+using namespace bench;
+
+namespace {
+
+constexpr uint32_t UNITS = 100000;
+
+double usual_frame(Army &army) {
+    std::vector<double> frames(30);
+    for (double &frame : frames) frame = army.frame();
+    return median(frames);
+}
+
+// The worst of `frames` frames, each taken as the fastest of three identical runs, so that interrupts do not count.
+double worst_frame(int frames, const std::function<std::vector<double>(int)> &play) {
+    std::vector<double> least = play(frames);
+    for (int again = 0; again < 2; again++) {
+        const std::vector<double> taken = play(frames);
+        for (size_t i = 0; i < least.size(); i++) least[i] = std::min(least[i], taken[i]);
+    }
+    return *std::max_element(least.begin(), least.end());
+}
+
+double mass_switch() {
+    double usual = 1, orders = 1;
+    const double worst = worst_frame(150, [&](int frames) {
+        Army army(UNITS, 16);
+        usual = std::min(usual, usual_frame(army));
+        orders = std::min(orders, seconds_of([&] {
+            for (ManipleSquad squad : army.squads) CHECK_OK(maniple_squad_select_formation(army.world, squad, army.formations[1]));
+        }));
+        std::vector<double> taken;
+        while (int(taken.size()) < frames) taken.push_back(army.frame());
+        CHECK(!army.is_assigning());
+        return taken;
+    });
+    std::fprintf(stderr, "all change formation: the orders take %.2f ms, the worst step %.2f ms, a usual one %.2f ms\n",
+                 1e3 * orders, 1e3 * worst, 1e3 * usual);
+    return worst / usual;
+}
+
+// 5,000 units in a field, of which a box of 1 to 500 is made a squad and ordered off every third frame.
+std::vector<double> regroupings(int frames) {
+    constexpr uint32_t COUNT = 5000, FILES = 100;
+    ManipleCapacities room = squad_capacities(COUNT, 500);
+    room.squads = room.formations = room.marches = 200, room.formation_slots = COUNT, room.path_points = 1000;
+    Game game(room);
+    for (uint32_t i = 0; i < COUNT; i++) game.spawn({2.0 * (i % FILES), 2.0 * (i / FILES), 0});
+    std::minstd_rand rng;
+    const auto order = [&](const std::vector<ManipleBody> &units, Vec3 near) {
+        const ManipleShape box = shape_of(MANIPLE_SHAPE_BOX, 0);
+        ManipleSquad squad;
+        CHECK_OK(maniple_squad_form(game.world, units.data(), units.size(), &box, nullptr, &squad));
+        const Vec3 goal{near.x + double(rng() % 61) - 30, near.y + double(rng() % 61) - 30, 0};
+        ManipleMarch march{};
+        march.struct_size = sizeof march, march.count = 1, march.pace = SPEED, march.points = {&goal, 0, MANIPLE_SCALAR_F64};
+        CHECK_OK(maniple_squad_march(game.world, squad, &march));
+    };
+    for (uint32_t first = 0; first < COUNT; first += FILES)
+        order({&game.handles[first], &game.handles[first] + FILES}, game.bodies[first + FILES / 2]);
+    std::vector<double> taken;
+    for (int frame = -WARM_UP; frame < frames; frame++) {
+        const Vec3 centre = game.bodies[rng() % COUNT];
+        std::vector<std::pair<double, size_t>> nearest;
+        for (const Vec3 &at : game.bodies) nearest.emplace_back(std::max(std::abs(at.x - centre.x), std::abs(at.y - centre.y)), nearest.size());
+        std::sort(nearest.begin(), nearest.end());
+        std::vector<ManipleBody> boxed(1 + rng() % 500);
+        for (size_t i = 0; i < boxed.size(); i++) boxed[i] = game.handles[nearest[i].second];
+        const double seconds = seconds_of([&] {
+            if (frame >= 0 && frame % 3 == 0) order(boxed, centre);
+            game.think();
+        });
+        if (frame >= 0) taken.push_back(seconds);
+        game.act();
+    }
+    std::fprintf(stderr, "regrouping: the median frame takes %.2f ms\n", 1e3 * median(taken));
+    return taken;
+}
+
+double idle_step(bool populated) {
+    Army army(populated ? UNITS : 16, 16);
+    Game empty(squad_capacities(UNITS, 16));
+    ManipleWorld *world = populated ? army.world : empty.world;
+    std::vector<double> frames(100);
+    for (double &frame : frames) {
+        frame = seconds_of([&] { CHECK_OK(maniple_step(world, &army.step)); });
+        for (size_t i = 0; i < army.steered; i++) army.bodies[i] = army.intents[i].location;
+        army.give_positions(), army.read_intents(0, army.steered);
+    }
+    return median(frames);
+}
+
+double step_over_copy() {
+    Army army(UNITS, 16);
+    const size_t bytes = UNITS * (sizeof(ManipleBody) + sizeof(Vec3) + sizeof(Intent));
+    std::vector<char> from(bytes, 1), to(bytes);
+    const auto copy = [&] { return seconds_of([&] { std::memcpy(to.data(), from.data(), bytes); }); };
+    const auto [step, copying] = race([&] { return army.frame(); }, copy);
+    CHECK(to == from);
+    return step / copying;
+}
+
+double bytes_per_unit(bool navigating) {
+    ManipleCapacities room = squad_capacities(UNITS, 16);
+    if (navigating) room.navigation_requests = 1024, room.marches = 64, room.path_points = 2048, room.corridor_stations = 8192;
+    return double(Game(room).bytes) / UNITS;
+}
+
+// Plays the games on a stack that was filled with a pattern, and finds how much of that is gone.
+double stack_kilobytes() {
+    std::vector<unsigned char> stack(1 << 20, 0xA5);
+    static const unsigned char *top;
+    const auto play = [](void *) -> void * {
+        const unsigned char here = 0;
+        top = &here;
+        Army army(2048, 1024);
+        CHECK_OK(maniple_squad_select_formation(army.world, army.squads[0], army.formations[1]));
+        for (int i = 0; i < 100; i++) army.frame();
+        size_t bytes;
+        CHECK_OK(maniple_snapshot_size(army.world, &bytes));
+        std::vector<char> saved(bytes), scratch(army.bytes);
+        CHECK_OK(maniple_snapshot_save(army.world, saved.data(), bytes, &bytes));
+        CHECK_OK(maniple_snapshot_restore(army.world, saved.data(), bytes, scratch.data(), scratch.size()));
+        Patrols patrols(64);
+        return nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_t thread;
+    CHECK(pthread_attr_init(&attributes) == 0 && pthread_attr_setstack(&attributes, stack.data(), stack.size()) == 0);
+    CHECK(pthread_create(&thread, &attributes, play, nullptr) == 0 && pthread_join(thread, nullptr) == 0);
+    return double(top - &*std::find_if(stack.begin(), stack.end(), [](unsigned char byte) { return byte != 0xA5; })) / 1024;
+}
+
+}  // namespace
+
+int main(int argc, char **argv) {
+    return run(argc, argv, {
+        {"mass_switch", mass_switch},
+        {"regroup_worst_ms", [] { return 1e3 * worst_frame(300, regroupings); }},
+        {"empty_step_ns", [] { return 1e9 * idle_step(false); }},
+        {"resting_unit_ns", [] { return 1e9 * idle_step(true) / UNITS; }},
+        {"step_over_copy", step_over_copy},
+        {"unit_bytes", [] { return bytes_per_unit(false); }},
+        {"navigating_unit_bytes", [] { return bytes_per_unit(true); }},
+        {"stack_kb", stack_kilobytes},
+    });
+}
