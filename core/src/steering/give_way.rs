@@ -84,7 +84,7 @@ impl Pair {
             return None;
         }
         let (distance, radii) = (sqrt(self.gap), a.radius + b.radius);
-        self.normal = if distance > 1e-5 { (b.position - a.position) * (1.0 / distance) } else { self.any_normal() };
+        self.normal = if distance > 1e-5 { (b.position - a.position) * (1.0 / distance) } else { self.any_normal(a, b) };
         self.gap = distance - radii;
         self.share = a.yields / (a.yields + b.yields);
         let acceleration = min(a.acceleration, b.acceleration);
@@ -98,10 +98,15 @@ impl Pair {
         Some(closing > self.polite || unsafe_speed(a, b, self.normal) || unsafe_speed(b, a, -self.normal))
     }
 
-    /// A direction for two bodies on one spot, different for each pair so that a stack bursts outward.
-    fn any_normal(&self) -> Vec3 {
-        let (sin, cos) = libm::sincosf(2.399_963 * f32::from(self.a) + 0.7 * f32::from(self.b));
-        Vec3::new(cos, sin, 0.0)
+    /// A direction for two bodies on one spot: between their goals, or else between two points of a circle. Either way
+    /// each body in a stack has a way out that none of its pairs forbids.
+    fn any_normal(&self, a: &Agent, b: &Agent) -> Vec3 {
+        let on_circle = |member: u16| {
+            let (sin, cos) = libm::sincosf(2.399_963 * f32::from(member));
+            Vec3::new(cos, sin, 0.0)
+        };
+        let between = b.error - a.error + (on_circle(self.b) - on_circle(self.a)) * 0.01;
+        between.direction().unwrap_or(Vec3::FORWARD)
     }
 
     /// The fastest that a member may go along `normal` toward `other`, whether or not that keeps to its intent.

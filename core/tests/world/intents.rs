@@ -141,6 +141,17 @@ fn the_groups_pace_does_not_outlive_the_group() {
 }
 
 #[test]
+fn bodies_spawned_on_one_spot_come_apart_and_form() {
+    for count in [2, 5, 9, 16, 40, 120] {
+        let mut host = Host::new(128);
+        let units: Vec<_> = (0..count).map(|_| host.spawn([3.0, 4.0, 0.0])).collect();
+        host.world.form_squad(&units, &Shape::new(ShapeKind::Box, 0, 0.0), EAST).unwrap();
+        host.run(12.0);
+        assert!(host.worst_error() < 0.11, "{count} are off by {}", host.worst_error());
+    }
+}
+
+#[test]
 fn members_that_swap_places_give_way_unless_that_is_off() {
     for give_way in [true, false] {
         let (mut host, squad, units) = Host::in_rank(4);
