@@ -2,6 +2,7 @@
 
 mod assigning;
 mod attitude;
+mod battle;
 mod churn;
 mod formations;
 mod gauntlet;
@@ -12,6 +13,9 @@ mod modifiers;
 mod navigation;
 mod projection;
 mod reforming;
+mod replication;
+mod replication_refusals;
+mod replication_typed;
 mod scenery;
 mod skirmish;
 mod snapshot_bytes;
