@@ -5,8 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::delta::{Records, sound};
 use super::records::{FormationFacts, TagList, check_stacks, differs, known_tag, read_offsets, read_pivot, stacks};
 use super::{Delta, Growth, Kind};
-use crate::body::GroupKind;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::formation::{FormationFlags, SlotRecord};
 use crate::handle::{Key, Squad};
 use crate::math::Vec3;
@@ -57,6 +56,8 @@ pub(crate) struct Plan<'a> {
     pub arrivals: List<'a, u64>,
     /// The tag sets of each agent that is named.
     agents: List<'a, Agent>,
+    /// The squad's index and the slot's id of each seat in a squad that is touched.
+    pub(super) seats: List<'a, u64>,
 }
 
 impl<'a> Plan<'a> {
@@ -69,6 +70,7 @@ impl<'a> Plan<'a> {
             teams: List::new(carver, room.teams.min(1) * (tags + 1)),
             arrivals: List::new(carver, room.bodies),
             agents: List::new(carver, room.agents),
+            seats: List::new(carver, room.units),
         }
     }
 
@@ -101,17 +103,18 @@ impl State<'_> {
 
     /// Fails unless all of the delta can be applied. If it can, its tag sets are held until [`Self::unpin_sets`].
     pub(super) fn check_delta(&mut self, delta: &Delta<'_>) -> Result {
-        let Plan { bodies, squads, formations, teams, arrivals, agents } = &mut self.plan;
+        let Plan { bodies, squads, formations, teams, arrivals, agents, seats } = &mut self.plan;
         bodies.truncate(0);
         squads.truncate(0);
         formations.truncate(0);
         teams.truncate(0);
         arrivals.truncate(0);
         agents.truncate(0);
+        seats.truncate(0);
 
         let growth = &mut Growth::default();
         for (key, payload) in self.received(delta, Kind::World) {
-            sound(key == 0, "describes a second world")?;
+            sound(key == 0 && !payload.is_empty(), "does not describe exactly one world")?;
             self.read_world(payload)?;
         }
         for (index, payload) in self.received(delta, Kind::Role).filter(|(_, payload)| !payload.is_empty()) {
@@ -122,6 +125,7 @@ impl State<'_> {
         self.check_teams(delta, growth)?;
         self.check_bodies(delta, growth)?;
         self.reserve_growth(growth)?;
+        self.check_seats(delta)?;
 
         let mut pinned = 0;
         let held = self.each_set(delta, &mut |tags, list| list.intern(tags).map(|_| pinned += 1));
@@ -170,7 +174,7 @@ impl State<'_> {
     }
 
     /// The squad that is at `index` once the delta is applied, or null.
-    fn planned_squad(&self, index: u32) -> Squad {
+    pub(super) fn planned_squad(&self, index: u32) -> Squad {
         match self.plan.squads.at(index as usize) {
             Fate { marks, .. } if !marks.contains(Marks::NAMED) => self.squads.handle(index),
             Fate { generation: 0, .. } => Squad::NULL,
@@ -299,7 +303,6 @@ impl State<'_> {
                 let marks = self.plan.bodies.reach(body).ok_or(Error::full("capacities.bodies"))?;
                 sound(!marks.contains(Marks::NAMED), REPEATED_ID)?;
                 *marks |= Marks::NAMED;
-                self.check_joiner(body, facts.claim.squad)?;
                 self.count_departure(growth, body);
             } else {
                 self.plan.arrivals.push(facts.id);
@@ -331,16 +334,6 @@ impl State<'_> {
             let kept = if stays { self.units.members.get(index).len() } else { 0 };
             self.reserve_group_size(kept.saturating_add_signed(fate.count as isize))
         })
-    }
-
-    /// Fails if a body that is to be in `squad` follows a leader here.
-    pub fn check_joiner(&self, body: u32, squad: Key) -> Result {
-        match self.bodies.record_at(body).group.index(GroupKind::Train).filter(|_| !squad.is_null()) {
-            Some(_) => {
-                Err(Error::new(ErrorKind::InvalidState, "body", "is a follower here and a unit on the authority"))
-            }
-            None => Ok(()),
-        }
     }
 
     /// Visits every list of tags that applying the delta interns, always in the same order.

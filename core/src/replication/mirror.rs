@@ -89,15 +89,14 @@ impl State<'_> {
             (growth.formation_slots, self.formations.slots.usage(), "capacities.formation_slots"),
             (growth.listed, self.squads.listed.usage(), "capacities.listed_formations"),
             (growth.squad_slots, self.squads.slots.usage(), "capacities.squad_slots"),
+            (growth.grounds, self.squads.grounds.usage(), "capacities.squad_slots"),
             (growth.agents, self.teams.agents.usage(), "capacities.agents"),
             (growth.teams, teams, "capacities.teams"),
             (growth.info_bytes, info_bytes, "capacities.team_info_bytes"),
             (growth.stacks, stacks, "capacities.team_stacks"),
         ];
-        match pools.iter().find(|(growth, usage, _)| i64::from(usage.live) + growth > usage.capacity.into()) {
-            Some(&(_, _, name)) => Err(Error::full(name)),
-            None => self.squads.grounds.reserve(growth.grounds.clamp(0, u32::MAX.into()) as usize),
-        }
+        let full = pools.iter().find(|(growth, usage, _)| i64::from(usage.live) + growth > usage.capacity.into());
+        full.map_or(Ok(()), |&(_, _, name)| Err(Error::full(name)))
     }
 
     /// Fails unless a squad may have this many units, or a formation this many slots.

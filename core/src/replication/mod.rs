@@ -6,7 +6,7 @@
 //! | `delta`, `records` | The bytes of a delta, and of each kind of record in it |
 //! | `ledger` | The authority's published records, from which deltas are cut |
 //! | `mirror` | The changes that a replica makes, for deltas and typed calls alike |
-//! | `check`, `apply` | Proving that a delta can be applied in full, and then applying it |
+//! | `check`, `seats`, `apply` | Proving that a delta can be applied in full, and then applying it |
 
 mod apply;
 mod check;
@@ -15,6 +15,7 @@ mod ledger;
 mod mirror;
 mod network;
 mod records;
+mod seats;
 
 pub(crate) use check::Plan;
 pub use delta::{Acknowledgement, Viewer};

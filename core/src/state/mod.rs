@@ -127,7 +127,7 @@ impl<'a> State<'a> {
         let shape_tags = if desc.tags_shapes() { Sides::needs(desc.slot_tag_root) } else { [0; 3] };
         let [tags, name_bytes, sets] = shape_tags;
         let (jobs, trains) = (room.jobs.max(1), room.leaders);
-        let grounds = if room.navigation_requests > 0 { room.squad_slots } else { 0 };
+        let grounds = if room.navigation_requests > 0 || desc.replica { room.squad_slots } else { 0 };
         let largest_squad = if room.squads > 0 { room.group_size } else { 0 };
         let (mirrored, published) =
             if desc.replica { (room, 0) } else { (Capacities::default(), room.published_bytes) };

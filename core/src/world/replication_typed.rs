@@ -163,11 +163,7 @@ impl World<'_> {
         growth.grounds = lists.offsets.len() as i64 - state.squads.grounds.get(index).len() as i64;
         let claims = if old == squad { 0 } else { state.network.claims.len() as u32 };
         if old != squad {
-            let mut waiting = 0;
-            for (body, _) in (0..).zip(state.network.claims.iter()).filter(|(_, claim)| claim.squad == squad.0) {
-                state.check_joiner(body, squad.0)?;
-                waiting += 1;
-            }
+            let waiting = state.network.claims.iter().filter(|claim| claim.squad == squad.0).count();
             state.reserve_group_size(waiting)?;
             growth.units = waiting as i64 - state.units.members.get(index).len() as i64;
         }
@@ -228,7 +224,6 @@ impl World<'_> {
             };
             claim = Claim { squad: unit.squad.0, slot, seat };
         }
-        state.check_joiner(index, claim.squad)?;
         let (old, new) = (state.squad_of(index), state.squads.get(unit.squad).ok().map(|_| unit.squad.index()));
         if let Some(new) = new.filter(|_| new != old) {
             state.reserve_group_size(state.units.members.get(new).len() + 1)?;

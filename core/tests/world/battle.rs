@@ -191,7 +191,7 @@ impl Battle {
         let (formation, team) = (rng.choice(formations).unwrap(), rng.choice(teams(world)).unwrap());
         let squad = rng.choice(world.squads().collect::<Vec<_>>()).unwrap_or_default();
         let (body, id) = (bodies.first().copied().unwrap_or_default(), rng.u64(1..=IDS));
-        let _ = match rng.u32(..38) {
+        let _ = match rng.u32(..39) {
             0..5 => world.bind_body(id, pose.position, &BodySettings::new(&world.space())).map(drop),
             5 | 6 => world.unbind_body(body),
             7 => world.create_squad(&SquadDesc::new(pose, &formations[rng.usize(..4)..], &bodies)).map(drop),
@@ -227,6 +227,7 @@ impl Battle {
             }
             32 => world.add_team_stack(team, tags.first().copied().unwrap_or(team), rng.i64(-4..4)).map(drop),
             33 => world.set_attitude_rules(AttitudeRules::from_bits(rng.u32(..4))),
+            34 => world.set_navigation_offsets(squad, &[(rng.u32(1..3), pose.up)]),
             _ => {
                 let answer = |it: NavigationRequest| {
                     NavigationAnswer::new(it.ticket, rng.u32(..5) > 0, it.from.map(|part| part + 0.2 * rng.f64()))

@@ -104,7 +104,7 @@ fn three_replicas_converge_over_a_bad_channel_and_read_only_their_own_secrets() 
 
 #[test]
 fn a_replica_raises_the_events_of_the_authority() {
-    let mut kinds = BTreeSet::new();
+    let (mut kinds, mut statuses) = (BTreeSet::new(), BTreeSet::new());
     for seed in 0..6 {
         let (mut battle, mut replica) = (Battle::new(seed), peer(true));
         let all = teams(&replica);
@@ -129,10 +129,13 @@ fn a_replica_raises_the_events_of_the_authority() {
             expected.sort();
             found.sort();
             assert_eq!(expected, found);
+            let slots = replica.squads().flat_map(|squad| replica.slots(squad, &SlotQuery::default()).unwrap());
+            statuses.extend(slots.filter(|it| it.navigation_offset != [0.0; 3]).map(|it| it.status as u32));
             kinds.extend(found.iter().map(|event| event.0));
         }
     }
     assert_eq!(Vec::from_iter(kinds), [10, 11, 12, 13, 14, 40, 41, 42, 43, 44]);
+    assert!(statuses.len() >= 3, "the game left navigation offsets out: {statuses:?}");
 }
 
 #[test]

@@ -15,6 +15,12 @@ fn refusal<T: std::fmt::Debug>(world: &mut World, call: impl FnOnce(&mut World) 
     error
 }
 
+fn mix(state: u64, word: u64) -> u64 {
+    let x = (state ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let steps = [(30, 0xBF58_476D_1CE4_E5B9), (27, 0x94D0_49BB_1331_11EB), (31, 1)];
+    steps.into_iter().fold(x, |x, (shift, factor)| (x ^ x >> shift).wrapping_mul(factor))
+}
+
 /// Gives bytes a valid checksum.
 fn sealed(body: &[u8]) -> Vec<u8> {
     [body, &twox_hash::XxHash64::oneshot(0, body).to_le_bytes()].concat()
@@ -60,6 +66,9 @@ fn a_replica_refuses_every_mutation_of_replicated_state() {
         &|it| it.march(squad, &[[9.0; 3]], &March::new(1.0)),
         &|it| it.halt(squad),
         &|it| it.set_navigation(squad, &navigation),
+        &|it| it.stop_following(squad),
+        &|it| it.set_trail(body, &[[9.0; 3]]),
+        &|it| it.set_navigation_offsets(squad, &[]),
         &|it| it.answer_navigation(&[]),
         &|it| it.set_agent(body, &[red], &[blue]),
         &|it| it.join_team(body, red),
@@ -145,20 +154,33 @@ fn truncated_flipped_and_wrong_version_deltas_are_refused() {
 
 #[test]
 fn a_delta_written_by_hand_from_the_manual_is_read_and_its_unsound_variants_are_refused() {
+    let mut replica = peer(true);
+    let hash = |start, text: &str| text.bytes().fold(start, |hash, byte| mix(hash, byte.into()));
+    let fingerprint =
+        [(0, "slot"), (1, "front")].iter().fold(0, |sum, &(parent, it)| mix(sum, hash(mix(0, parent), it)));
+    let world = [&[0, 0, 11, 2, 0][..], &fingerprint.to_le_bytes(), &[0]].concat();
     let delta = |records: &[(u8, u8, &[u8])]| {
-        let header = [&[1, 1][..], &9u32.to_le_bytes(), &1u32.to_le_bytes(), &[0; 8], &[0; 4]].concat();
+        let header = [&[1, 1][..], &9u32.to_le_bytes(), &1u32.to_le_bytes(), &[0; 8], &[0; 4], &world].concat();
         let records = records.iter().map(|&(kind, key, payload)| [&[kind, key, payload.len() as u8], payload].concat());
         sealed(&[header, records.flatten().collect()].concat())
     };
     let floats = |numbers: &[f32]| Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes()));
-    let line = [&[1, 0b1011][..], &floats(&[1.0; 3]), &[7, 4, 0], &[2, 0, 0, 0, 0], &floats(&[2.0, 0.0, 0.0]), &[0, 1]];
+    let line = [
+        &[1, 0b1011][..],
+        &floats(&[1.0; 3]),
+        &[7, 4, 0],
+        &[2, 0, 0, 0, 0],
+        &floats(&[2.0, 0.0, 0.0]),
+        &[1],
+        &hash(0, "ring").to_le_bytes(),
+        &[1, 1],
+    ];
     let pivot = |heading| [&[1, 0][..], &5f64.to_le_bytes(), &[0; 16], &floats(heading)].concat();
     let (line, east, skewed, nan) = (line.concat(), pivot(&[1.0, 0.0]), pivot(&[1.0, 1.0]), pivot(&[f32::NAN, 0.0]));
     let (squad, pivot) = ((3, 0, &line[..]), (4, 0, &east[..]));
     let unit = |key, payload| (9, key, payload);
     let (first, second) = (unit(0, &[5, 0, 1, 2, 0, 0, 0, 1, 1, 1][..]), unit(1, &[6, 0, 0, 0, 0, 1, 2, 2]));
 
-    let mut replica = peer(true);
     let unsound: [&[(u8, u8, &[u8])]; 13] = [
         &[squad],
         &[pivot],
@@ -181,6 +203,8 @@ fn a_delta_written_by_hand_from_the_manual_is_read_and_its_unsound_variants_are_
     let [first, second] = [5, 6].map(|id| replica.find_network_body(id).unwrap());
     let UnitInfo { squad, seat, locked, .. } = replica.unit(second).unwrap().unwrap();
     assert_eq!((seat, locked, replica.team_tags(first).unwrap()), (Seat::Slot(2), true, &[Tag::from_bits(2)][..]));
+    let listed: Vec<_> = replica.listed_formations(squad).unwrap().collect();
+    assert_eq!(listed, [(replica.find_formation("ring").unwrap(), false)]);
     let slot = replica.slot(squad, 1).unwrap();
     assert_eq!((slot.occupant, slot.pose.position.map(f64::abs)), (first, [5.0, 1.0, 0.0]));
     assert_eq!((replica.squad_settings(squad).unwrap().owner, replica.squad(squad).unwrap().layout_version), (7, 4));
@@ -199,6 +223,7 @@ fn a_tampered_delta_with_a_valid_checksum_is_refused_or_leaves_a_sound_world() {
         let (bytes, rng, mut copy) =
             (delta(&battle.world, base, &all), &mut battle.rng, vec![0; replica.rollback_size()]);
         replica.save_rollback(&mut copy).unwrap();
+        replica.drain_events().count();
         let before = (replica.state_hash(), replica.acknowledgement());
         for _ in 0..600 {
             let mut body = bytes[..bytes.len() - 8].to_vec();
@@ -247,13 +272,14 @@ fn a_replica_needs_no_more_room_than_its_authority_and_names_what_it_lacks() {
             fields.iter().for_each(|(_, field)| *field(&mut most) = *field(&mut most).max(field(&mut now)));
         }
         let mut tight = desc(true);
+        tight.capacities.navigation_requests = 0;
         fields.iter().for_each(|(_, field)| *field(&mut tight.capacities) = *field(&mut most));
         let mut replica = peer_with(&tight);
         deltas.iter().for_each(|bytes| _ = replica.apply_delta(bytes).unwrap());
         assert_mirrors(&battle.world, &replica, &all);
 
         let mut defined = peer(true).usage();
-        for (name, field) in fields.iter().chain(&fields!(tag_sets navigation_requests)) {
+        for (name, field) in fields.iter().chain(&fields!(tag_sets)) {
             let mut small = tight;
             *field(&mut small.capacities) = field(&mut most).saturating_sub(1).max(*field(&mut defined));
             let mut replica = peer_with(&small);
@@ -271,7 +297,7 @@ fn a_replica_needs_no_more_room_than_its_authority_and_names_what_it_lacks() {
             }
         }
     }
-    assert_eq!(lacked.len(), fields.len() + 2, "{lacked:?}");
+    assert_eq!(lacked.len(), fields.len() + 1, "{lacked:?}");
 }
 
 #[test]

@@ -1,0 +1,66 @@
+//! The last check of a delta: afterwards, every slot that a unit holds exists and is that unit's alone.
+
+use super::check::Marks;
+use super::delta::sound;
+use super::{Current, Delta, Kind};
+use crate::error::Result;
+use crate::formation::find_slot;
+use crate::memory::{SliceExt, sort_by_key};
+use crate::state::State;
+
+fn seat(squad: u32, slot: u32) -> u64 {
+    u64::from(squad) << 32 | u64::from(slot)
+}
+
+impl State<'_> {
+    /// The plan is complete, and the units are known to fit.
+    pub(super) fn check_seats(&mut self, delta: &Delta<'_>) -> Result {
+        for (_, payload) in delta.records(Kind::Body, 0) {
+            let claim = self.read_body(payload)?.claim;
+            claim.slot_id().into_iter().for_each(|slot| _ = self.plan.seats.push(seat(claim.squad.index, slot)));
+        }
+        for (index, _) in (0..).zip(self.plan.squads.iter()).filter(|(_, fate)| fate.marks.contains(Marks::TOUCHED)) {
+            let stays = self.planned_squad(index) == self.squads.handle(index);
+            let members = if stays { self.units.members.get(index) } else { &[] };
+            let unnamed = members.iter().filter(|member| self.plan.bodies.at(member.body as usize).is_empty());
+            unnamed.filter_map(|member| member.slot_id()).for_each(|slot| _ = self.plan.seats.push(seat(index, slot)));
+        }
+        sort_by_key(&mut self.plan.seats, |&seat| seat);
+        sound(self.plan.seats.is_sorted_by(|a, b| a < b), "puts two units in one slot")?;
+
+        let mut records = delta.records(Kind::Squad, 0).peekable();
+        for seats in self.plan.seats.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let index = (seats.at(0) >> 32) as u32;
+            while records.next_if(|&(key, _)| key < index).is_some() {}
+            let facts = match records.next_if(|&(key, _)| key == index) {
+                Some((_, payload)) => self.read_squad(index, payload)?.facts,
+                None => self.squad_facts(self.squads.get(self.squads.handle(index))?),
+            };
+            let mut ids = seats.iter().map(|&seat| seat as u32);
+            let exist = match facts.current {
+                Current::None => false,
+                Current::Private => ids.all(|id| (1..=facts.private.map_or(0, |it| it.count)).contains(&id)),
+                Current::Shared(formation) => self.will_have_slots(delta, formation.index(), ids)?,
+            };
+            sound(exist, "puts a unit in a slot that does not exist")?;
+        }
+        Ok(())
+    }
+
+    /// `ids` are in ascending order.
+    fn will_have_slots(&self, delta: &Delta<'_>, formation: u32, mut ids: impl Iterator<Item = u32>) -> Result<bool> {
+        if !self.plan.formations.at(formation as usize).marks.contains(Marks::NEW_SLOTS) {
+            return Ok(ids.all(|id| find_slot(self.formations.slots.get(formation), id).is_some()));
+        }
+        let mut ids = ids.peekable();
+        for (_, payload) in delta.records(Kind::Formation, 0).filter(|(_, payload)| !payload.is_empty()) {
+            let mut facts = self.read_formation(payload)?;
+            while facts.formation.index() == formation
+                && let Some((slot, _)) = facts.next_slot(&self.tags)?
+            {
+                ids.next_if_eq(&slot.id);
+            }
+        }
+        Ok(ids.peek().is_none())
+    }
+}
