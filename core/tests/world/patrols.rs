@@ -1,0 +1,116 @@
+//! Seeded patrols like those of real games: bends, turn-backs, waits, short zigzags and stairs.
+
+use std::f64::consts::PI;
+
+use fastrand::Rng;
+use maniple::*;
+
+use crate::host::{Position, distance};
+use crate::party::{PATTERNS, Party};
+
+/// A leader's velocity, and for how many seconds.
+type Leg = ([f64; 3], f64);
+
+fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    low + (high - low) * rng.f64()
+}
+
+/// It starts eastward, and ends on a long straight.
+fn route(rng: &mut Rng, speed: f64) -> Vec<Leg> {
+    let (mut legs, mut heading) = (Vec::<Leg>::new(), 0.0f64);
+    for _ in 0..rng.u32(4..14) {
+        let metres = if rng.u32(..3) == 0 { between(rng, 0.4, 3.0) } else { between(rng, 3.0, 20.0) };
+        let (sin, cos) = if rng.u32(..6) == 0 { between(rng, -0.7, 0.7).sin_cos() } else { (0.0, 1.0) };
+        legs.push(([cos * heading.cos(), cos * heading.sin(), sin].map(|it| it * speed), metres / speed));
+        if rng.u32(..5) == 0 {
+            legs.push(([0.0; 3], between(rng, 0.3, 6.0)));
+        }
+        heading += match rng.u32(..10) {
+            0 => PI,
+            1 => PI + between(rng, -0.5, 0.5),
+            2..5 => between(rng, -2.6, 2.6),
+            _ => between(rng, -1.0, 1.0),
+        };
+    }
+    if rng.bool() {
+        legs.extend(legs.clone().into_iter().rev().map(|(velocity, seconds)| (velocity.map(|it| -it), seconds)));
+    }
+    legs.push(([heading.cos() * speed, heading.sin() * speed, 0.0], 45.0 / speed));
+    legs
+}
+
+/// Each is the worst over all followers.
+#[derive(Debug, Default)]
+struct Figures {
+    overlap: f64,
+    /// How much farther from the leader than its slot.
+    stray: f64,
+    /// From the slot, near the end of the last straight and then at rest.
+    moving_error: f64,
+    resting_error: f64,
+    /// Metres walked, over the leader's.
+    walked: f64,
+    resting_speed: f64,
+}
+
+fn patrol(seed: u64) -> (String, Figures) {
+    let (mut rng, mut party) = (Rng::with_seed(seed), Party::new());
+    let (pattern, count) = (PATTERNS[seed as usize % 7], rng.u32(2..=5));
+    let (back, side) = (between(&mut rng, 2.0, 4.0) as f32, between(&mut rng, 1.0, 2.5) as f32);
+    let (speed, hz) = ([1.0, 2.0, 2.0, 3.0, 4.0][rng.usize(..5)], [10.0, 20.0, 30.0, 60.0][rng.usize(..4)]);
+    party.host.seconds = 1.0 / hz;
+    party.fill(count, &FollowDesc::new(party.leader, pattern, back, side));
+    let offsets: Vec<_> = (1..=count).map(|slot| pattern.offset(slot, back, side).unwrap().map(f64::from)).collect();
+    let (legs, faces, mut figures) = (route(&mut rng, speed), rng.bool(), Figures::default());
+    let mut walked = vec![0.0; offsets.len() + 1];
+    for &(velocity, seconds) in &legs {
+        party.facing = (faces && velocity != [0.0; 3]).then(|| velocity.map(|it| it as f32));
+        party.watch(velocity, seconds, |party| {
+            let actors = &party.host.actors;
+            walked.iter_mut().zip(actors).for_each(|(sum, actor)| *sum += distance(actor.velocity, [0.0; 3]));
+            for (actor, [behind, right]) in actors[1..].iter().zip(&offsets) {
+                figures.stray = figures.stray.max(distance(actor.position, actors[0].position) - behind.hypot(*right));
+            }
+        });
+    }
+    let [x, y, _] = legs[legs.len() - 1].0.map(|it| it / speed);
+    let error = |party: &Party| {
+        let ([east, north, up], followers) = (party.host.actors[0].position, &party.host.actors[1..]);
+        let place = |&[behind, right]: &[f64; 2]| -> Position {
+            [east - x * behind + y * right, north - y * behind - x * right, up]
+        };
+        followers
+            .iter()
+            .zip(&offsets)
+            .map(|(actor, offset)| distance(actor.position, place(offset)))
+            .fold(0.0, f64::max)
+    };
+    figures.moving_error = error(&party);
+    party.stand(4.0);
+    figures.resting_error = error(&party);
+    figures.resting_speed = party.host.actors.iter().map(|it| distance(it.velocity, [0.0; 3])).fold(0.0, f64::max);
+    figures.walked = walked[1..].iter().fold(0.0, |most, metres| (metres / walked[0]).max(most));
+    figures.overlap = party.host.worst_overlap;
+    (format!("seed {seed}: {count} in {pattern:?} {back:.1} by {side:.1}, at {speed} m/s and {hz} Hz"), figures)
+}
+
+fn check(seeds: std::ops::Range<u64>) {
+    let holds = |it: &Figures| {
+        let in_slot = it.moving_error < 0.1 && it.resting_error < 0.3 && it.resting_speed == 0.0;
+        in_slot && it.overlap < 0.1 && it.stray < 8.0 && it.walked < 1.6
+    };
+    let failed = seeds.map(patrol).filter(|(_, figures)| !holds(figures));
+    let failed: Vec<_> = failed.map(|(name, figures)| format!("{name}: {figures:.2?}")).collect();
+    assert!(failed.is_empty(), "{} failed:\n{}", failed.len(), failed.join("\n"));
+}
+
+#[test]
+fn followers_keep_together_and_apart_on_seeded_patrols() {
+    check(0..70);
+}
+
+#[test]
+#[ignore = "takes a while"]
+fn followers_keep_together_and_apart_on_many_more_patrols() {
+    check(70..2000);
+}
