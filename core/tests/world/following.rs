@@ -384,7 +384,7 @@ fn a_squad_follows_a_leader_no_faster_than_its_units_and_lets_it_through() {
     let mut host = Host::new(64);
     let slots = [[0.0, -1.0], [0.0, 1.0], [-2.0, -1.0], [-2.0, 1.0], [-1.0, 0.0]];
     let slots: Vec<_> = (1..).zip(slots).map(|(id, [x, y])| Slot::new(id, [x, y, 0.0])).collect();
-    let (squad, _) = host.squad_in("box", slots.as_slice().into());
+    let (squad, _) = host.squad_in("box", Slots::Authored(&slots));
     let mut party = Party::in_host(host);
     party.host.actor(party.leader).position = east(4.0);
     party.host.world.follow(squad, &FollowDesc::new(party.leader, Pattern::Behind, 4.0, 0.0)).unwrap();
