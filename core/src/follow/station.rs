@@ -292,7 +292,7 @@ impl Station {
         let width = if in_lane { self.lateral.abs() + room } else { max(self.lateral.abs(), room) };
         // It stays on the side that it is on. From the middle, it goes to the side that the leader is leaving free.
         let mut side = self.offset.dot(self.heading.right());
-        if side.abs() < 0.05 {
+        if side.abs() < if met { walker.radius } else { 0.05 } {
             let leader = scene.trail.vertices.first().map_or(Vec2::FORWARD, |newest| newest.direction.level());
             side = leader.cross(walker.position.level()) * leader.dot(self.heading) + 0.02;
         }

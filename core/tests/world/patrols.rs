@@ -43,7 +43,7 @@ fn route(rng: &mut Rng, speed: f64) -> Vec<Leg> {
 #[derive(Debug, Default)]
 struct Figures {
     overlap: f64,
-    /// How much farther from the leader than its slot.
+    /// How much farther from the leader than its slot, beyond what crossing over and a turn at speed must cost.
     stray: f64,
     /// From the slot, near the end of the last straight and then at rest.
     moving_error: f64,
@@ -58,6 +58,8 @@ fn patrol(seed: u64) -> (String, Figures) {
     let (pattern, count) = (PATTERNS[seed as usize % 7], rng.u32(2..=5));
     let (back, side) = (between(&mut rng, 2.0, 4.0) as f32, between(&mut rng, 1.0, 2.5) as f32);
     let (speed, hz) = ([1.0, 2.0, 2.0, 3.0, 4.0][rng.usize(..5)], [10.0, 20.0, 30.0, 60.0][rng.usize(..4)]);
+    // Any nearer, and no body with this acceleration could get out of the way of a leader that turns back at once.
+    let back = back.max(2.0 * speed as f32 * (0.4 + 1.0 / hz));
     party.host.seconds = 1.0 / hz;
     party.fill(count, &FollowDesc::new(party.leader, pattern, back, side));
     let offsets: Vec<_> = (1..=count).map(|slot| pattern.offset(slot, back, side).unwrap().map(f64::from)).collect();
@@ -69,7 +71,9 @@ fn patrol(seed: u64) -> (String, Figures) {
             let actors = &party.host.actors;
             walked.iter_mut().zip(actors).for_each(|(sum, actor)| *sum += distance(actor.velocity, [0.0; 3]));
             for (actor, [behind, right]) in actors[1..].iter().zip(&offsets) {
-                figures.stray = figures.stray.max(distance(actor.position, actors[0].position) - behind.hypot(*right));
+                figures.stray = figures
+                    .stray
+                    .max(distance(actor.position, actors[0].position) - behind.hypot(*right) - right.abs() - speed);
             }
         });
     }
@@ -97,7 +101,7 @@ fn patrol(seed: u64) -> (String, Figures) {
 fn check(seeds: std::ops::Range<u64>) {
     let holds = |it: &Figures| {
         let in_slot = it.moving_error < 0.1 && it.resting_error < 0.3 && it.resting_speed == 0.0;
-        in_slot && it.overlap < 0.1 && it.stray < 8.0 && it.walked < 1.6
+        in_slot && it.overlap < 0.1 && it.stray < 4.0 && it.walked < 1.6
     };
     let failed = seeds.map(patrol).filter(|(_, figures)| !holds(figures));
     let failed: Vec<_> = failed.map(|(name, figures)| format!("{name}: {figures:.2?}")).collect();
