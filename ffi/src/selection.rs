@@ -46,9 +46,9 @@ pub unsafe extern "C" fn maniple_squad_get_formations(
     unsafe {
         read(world, |world| {
             let out = ItemsOut::growable(formations, element_size, capacity, count, "formations")?;
-            let mut listed = world.listed_formations(squad.into())?.peekable();
             out.list(world.available_formations(squad.into())?.map(|(formation, selectable)| {
-                let disabled = listed.next_if(|it| it.0 == formation).is_some_and(|(_, enabled)| !enabled).into();
+                let listed = world.listed_formations(squad.into());
+                let disabled = listed.is_ok_and(|mut listed| listed.any(|it| it == (formation, false))).into();
                 ManipleAvailableFormation { formation: formation.into(), selectable: selectable.into(), disabled }
             }))
         })

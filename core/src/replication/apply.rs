@@ -126,12 +126,14 @@ impl State<'_> {
     }
 
     /// Clears a team's count of every tag but `kept`, which are in ascending order.
-    fn drop_stacks(&mut self, team: Tag, kept: impl Iterator<Item = Tag>) -> Result {
-        let (mut kept, mut position) = (kept.peekable(), 0);
+    fn drop_stacks(&mut self, team: Tag, mut kept: impl Iterator<Item = Tag>) -> Result {
+        let (mut next_kept, mut position) = (kept.next(), 0);
         loop {
             let Some((tag, _)) = self.teams.records.stacks(team).nth(position) else { return Ok(()) };
-            while kept.next_if(|&kept| kept < tag).is_some() {}
-            if kept.peek() == Some(&tag) {
+            if next_kept.is_some_and(|kept| kept < tag) {
+                next_kept = kept.find(|&kept| kept >= tag);
+            }
+            if next_kept == Some(tag) {
                 position += 1;
             } else {
                 self.teams.set_stack(&mut self.events, team, tag, 0)?;

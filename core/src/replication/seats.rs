@@ -28,11 +28,12 @@ impl State<'_> {
         sort_by_key(&mut self.plan.seats, |&seat| seat);
         sound(self.plan.seats.is_sorted_by(|a, b| a < b), "puts two units in one slot")?;
 
-        let mut records = delta.records(Kind::Squad, 0).peekable();
-        for seats in self.plan.seats.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let index = (seats.at(0) >> 32) as u32;
-            while records.next_if(|&(key, _)| key < index).is_some() {}
-            let facts = match records.next_if(|&(key, _)| key == index) {
+        let (mut records, mut rest) = (delta.records(Kind::Squad, 0), &*self.plan.seats);
+        while let Some(index) = rest.first().map(|seat| (seat >> 32) as u32) {
+            let count = rest.partition_point(|&it| it <= seat(index, u32::MAX));
+            let seats = rest.split_off(..count).unwrap_or_default();
+            let is_named = self.plan.squads.at(index as usize).marks.contains(Marks::NAMED);
+            let facts = match is_named.then(|| records.find(|&(key, _)| key == index)).flatten() {
                 Some((_, payload)) => self.read_squad(index, payload)?.facts,
                 None => self.squad_facts(self.squads.get(self.squads.handle(index))?),
             };
@@ -52,15 +53,17 @@ impl State<'_> {
         if !self.plan.formations.at(formation as usize).marks.contains(Marks::NEW_SLOTS) {
             return Ok(ids.all(|id| find_slot(self.formations.slots.get(formation), id).is_some()));
         }
-        let mut ids = ids.peekable();
+        let mut sought = ids.next();
         for (_, payload) in delta.records(Kind::Formation, 0).filter(|(_, payload)| !payload.is_empty()) {
             let mut facts = self.read_formation(payload)?;
             while facts.formation.index() == formation
                 && let Some((slot, _)) = facts.next_slot(&self.tags)?
             {
-                ids.next_if_eq(&slot.id);
+                if sought == Some(slot.id) {
+                    sought = ids.next();
+                }
             }
         }
-        Ok(ids.peek().is_none())
+        Ok(sought.is_none())
     }
 }
