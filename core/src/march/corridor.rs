@@ -231,7 +231,9 @@ impl Corridor<'_> {
                 let ends = [(number - 1, before), (number, station)];
                 let [from, to] =
                     ends.map(|(number, Station { free: [low, high], .. })| self.point(number, clamp(aside, low, high)));
-                (station.answered & before.answered).contains(MEASURED).then_some((from, Some(to)))
+                // A lost station may yet be found at another height, until all before it are final.
+                let sure = station.lost | before.lost == 0 || number == self.survey.known;
+                (sure && (station.answered & before.answered).contains(MEASURED)).then_some((from, Some(to)))
             }
         }
     }
@@ -289,6 +291,7 @@ impl Corridor<'_> {
     /// Makes the bounds of finished stations final, in order.
     fn settle(&mut self) {
         for number in self.open() {
+            self.seek_lost_ground(number);
             let station = self.station(number);
             let closed = usize::from(station.failures) >= LINK_INSETS.len();
             if closed && number <= self.survey.start {
@@ -298,6 +301,19 @@ impl Corridor<'_> {
             }
             self.ease(number, self.usable(number, station));
             (self.survey.known, self.survey.silence) = (number + 1, 0.0);
+        }
+    }
+
+    /// If the next station is lost, has the lost ones projected again from the height of the last final one. A
+    /// pathfinder's straight stretch may pass far above a valley or under a hill.
+    fn seek_lost_ground(&mut self, next: i64) {
+        let (station, height) = (self.station(next), self.station(next.saturating_sub(1)).ground.z);
+        if next > self.survey.first && station.lost != 0 && station.ground.z != height {
+            for number in self.open() {
+                if let Some(station) = self.station_mut(number).filter(|station| station.lost != 0) {
+                    *station = Station { ground: Vec3::UP * height, ..Station::zeroed() };
+                }
+            }
         }
     }
 
