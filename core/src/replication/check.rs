@@ -92,6 +92,7 @@ impl<'a> Plan<'a> {
 
 impl State<'_> {
     /// The records of a kind, with the removals that a complete delta implies.
+    #[inline(never)]
     pub(super) fn received<'b>(&self, delta: &Delta<'b>, kind: Kind) -> Records<'b> {
         let extent = match kind {
             Kind::Role | Kind::Formation | Kind::Pivot => 0,
@@ -174,6 +175,7 @@ impl State<'_> {
     }
 
     /// The squad that is at `index` once the delta is applied, or null.
+    #[inline(never)]
     pub(super) fn planned_squad(&self, index: u32) -> Squad {
         match self.plan.squads.at(index as usize) {
             Fate { marks, .. } if !marks.contains(Marks::NAMED) => self.squads.handle(index),
@@ -241,6 +243,7 @@ impl State<'_> {
     }
 
     /// How many bytes or stacks a team has of one of [`Kind::OF_TEAMS`].
+    #[inline(never)]
     pub(super) fn team_size(&self, kind: Kind, team: Tag) -> usize {
         match kind {
             Kind::PublicInfo => self.teams.records.info(team, Visibility::Public).len(),

@@ -80,6 +80,7 @@ impl State<'_> {
                 || self.teams.agents.get(body) != Agent::default())
     }
 
+    #[inline(never)]
     pub fn reserve_growth(&self, growth: &Growth) -> Result {
         let [teams, info_bytes, stacks] = self.teams.records.usage();
         let pools = [
@@ -104,6 +105,7 @@ impl State<'_> {
         if size <= self.capacities.group_size as usize { Ok(()) } else { Err(Error::full("capacities.group_size")) }
     }
 
+    #[inline(never)]
     pub fn squad_facts(&self, record: &SquadRecord) -> SquadFacts {
         let private = self.formations.table.get(record.private).map(|layout| PrivateLayout {
             shape: ShapeRecord { spacing: layout.spacing, ..layout.shape },
@@ -120,6 +122,7 @@ impl State<'_> {
     }
 
     /// Counts the room that the squad at `index` gives back, apart from its units and offsets.
+    #[inline(never)]
     pub fn count_release(&self, growth: &mut Growth, index: u32) {
         let Ok(record) = self.squads.get(self.squads.handle(index)) else { return };
         if let Some(private) = self.squad_facts(record).private {
@@ -154,6 +157,7 @@ impl State<'_> {
     }
 
     /// Ends the squad at `index`, if there is one. Its units' claims stay.
+    #[inline(never)]
     pub fn drop_squad(&mut self, index: u32) {
         let squad = self.squads.handle(index);
         if !squad.is_null() {
@@ -253,6 +257,7 @@ impl State<'_> {
     }
 
     /// Takes a body out of its squad, unless that is `kept`. Returns the index of the one it left, to be settled.
+    #[inline(never)]
     pub fn leave_unless(&mut self, body: u32, kept: Key) -> Option<u32> {
         let index = self.squad_of(body).filter(|&index| self.squads.handle(index).0 != kept)?;
         let place = self.bodies.record_at(body).place.into();
@@ -261,6 +266,7 @@ impl State<'_> {
     }
 
     /// Gives a body that is in no other squad its role and claim. It joins the squad if that has arrived.
+    #[inline(never)]
     pub fn put_unit(&mut self, body: u32, role: u16, claim: Claim) -> Result {
         if let Some(record) = self.bodies.records.items_mut().get_mut(body as usize) {
             self.roles.exchange(core::mem::replace(&mut record.role, role), role);
@@ -273,6 +279,7 @@ impl State<'_> {
     }
 
     /// Takes over the references that `agent` holds.
+    #[inline(never)]
     pub fn put_agent(&mut self, body: u32, agent: Agent) -> Result {
         let host_value = self.bodies.record_at(body).host_value;
         self.teams.set_agent(&mut self.tags, &mut self.events, self.bodies.handle(body), host_value, agent)

@@ -90,6 +90,7 @@ impl<'a> Network<'a> {
     }
 
     /// The index of the body with this id.
+    #[inline(never)]
     pub fn find(&self, id: u64) -> Option<u32> {
         self.by_id.find(mix(0, id), |body| self.links.at(body as usize).id == id)
     }
@@ -122,6 +123,7 @@ impl<'a> Network<'a> {
     }
 
     /// Replaces a body's link. No other body has its id or its source.
+    #[inline(never)]
     pub fn link(&mut self, body: u32, link: Link) {
         let Some(stored) = self.links.reach(body) else { return };
         let old = core::mem::replace(stored, link);

@@ -30,20 +30,24 @@ fn unpack<const N: usize>(from: &mut Reader<'_>) -> Result<[bool; N]> {
     sound(byte >> N == 0, OUT_OF_RANGE).map(|()| core::array::from_fn(|bit| byte >> bit & 1 == 1))
 }
 
+#[inline(never)]
 fn bounded(from: &mut Reader<'_>, most: usize) -> Result<u32> {
     let number = from.varint32()?;
     sound(number as usize <= most, OUT_OF_RANGE).map(|()| number)
 }
 
+#[inline(never)]
 fn write_vector(out: &mut Writer<'_>, vector: Vec3) {
     vector.to_array().into_iter().for_each(|part| out.f32(part));
 }
 
+#[inline(never)]
 fn read_vector(from: &mut Reader<'_>, bound: f32) -> Result<Vec3> {
     let vector = Vec3::new(from.f32()?, from.f32()?, from.f32()?);
     sound(vector.within(bound), OUT_OF_RANGE).map(|()| vector)
 }
 
+#[inline(never)]
 fn read_key(from: &mut Reader<'_>, index: u32) -> Result<Key> {
     let generation = from.varint32()?;
     sound(generation & 1 == 1, OUT_OF_RANGE).map(|()| Key { index, generation })
@@ -61,11 +65,13 @@ fn whole<'b, T>(payload: &'b [u8], read: impl FnOnce(&mut Reader<'b>) -> Result<
 pub(super) struct TagList<'b>(&'b [[u8; 2]]);
 
 impl<'b> TagList<'b> {
+    #[inline(never)]
     fn write(out: &mut Writer<'_>, tags: &Tags<'_>, set: TagSet) {
         out.varint(tags.members(set).len() as u64);
         tags.members(set).iter().for_each(|tag| out.u16(tag.to_bits()));
     }
 
+    #[inline(never)]
     fn read(from: &mut Reader<'b>, tags: &Tags<'_>) -> Result<Self> {
         let count = bounded(from, Tag::MAX_PER_SET)?;
         let list = Self(from.bytes(2 * count as usize)?.as_chunks().0);
@@ -86,6 +92,7 @@ impl<'b> TagList<'b> {
     }
 
     /// Takes a reference to its set.
+    #[inline(never)]
     pub fn intern(self, tags: &mut Tags<'_>) -> Result<TagSet> {
         let mut list = [Tag::NONE; Tag::MAX_PER_SET];
         list.iter_mut().zip(self.iter()).for_each(|(to, tag)| *to = tag);
@@ -385,6 +392,7 @@ pub(super) fn read_pivot(index: u32, payload: &[u8]) -> Result<(Squad, Point, Ba
     })
 }
 
+#[inline(never)]
 fn read_basis(from: &mut Reader<'_>, is_tilted: bool) -> Result<Basis> {
     let basis = match is_tilted {
         true => Basis { forward: read_vector(from, 2.0)?, right: read_vector(from, 2.0)?, up: read_vector(from, 2.0)? },
