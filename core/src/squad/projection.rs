@@ -53,6 +53,8 @@ flags! {
         const DISPLACED = 1 << 8;
         /// Some slot has moved so far that its occupant might cross another.
         const MOVED_FAR = 1 << 9;
+        /// The squad lets one turn pass before it begins.
+        const DEFERRED = 1 << 10;
     }
 }
 
@@ -260,6 +262,10 @@ impl Squads<'_> {
         let squad = self.table.items().get(index as usize).filter(|squad| squad.projects());
         let Some(squad) = squad else { return progress };
         let Ok([round]) = self.rounds.resize(index, 1) else { return progress };
+        if round.flags.contains(RoundFlags::DEFERRED) {
+            round.flags.remove(RoundFlags::DEFERRED);
+            return progress;
+        }
         round.seconds += asker.seconds;
         let running = round.flags.contains(RoundFlags::RUNNING);
         let interval = max(asker.settings.update_seconds, if running { ROUND_SECONDS } else { 0.0 });
@@ -328,6 +334,14 @@ impl Squads<'_> {
     /// Drops the squad's round, and with it every open request. The next turn begins another.
     pub fn drop_round(&mut self, index: u32) {
         self.rounds.truncate(index, 0);
+    }
+
+    /// Prepares the round for a pivot that is just arriving. It takes its final facing only in the next step, and a turn
+    /// below the threshold would still swing the outer slots off the mesh.
+    pub fn await_arrival(&mut self, index: u32) {
+        if let Ok([round]) = self.rounds.resize(index, 1) {
+            *round = Round { flags: RoundFlags::DEFERRED | RoundFlags::TRAVELLING, ..Round::zeroed() };
+        }
     }
 
     /// Matches the offsets to slots that have just changed. Where slots had been moved aside, the new ones start at the

@@ -67,10 +67,13 @@ impl State<'_> {
         self.squads.get_mut(squad).into_iter().for_each(|it| it.flags.insert(SquadFlags::PROJECTION_PAUSED));
     }
 
-    /// Ends a pause. The slots are projected from the squad's next turn on.
+    /// Ends a pause. The slots are projected where the pivot comes to rest.
     pub fn resume_projection(&mut self, squad: Squad) {
         self.squads.get_mut(squad).into_iter().for_each(|it| it.flags.remove(SquadFlags::PROJECTION_PAUSED));
         self.reproject(squad);
+        if self.is_projected(squad) {
+            self.squads.await_arrival(squad.index());
+        }
     }
 
     /// Whether projection has nothing left to do for the squad as it stands. True when it is off or paused.

@@ -84,7 +84,8 @@ impl Pair {
             return None;
         }
         let (distance, radii) = (sqrt(self.gap), a.radius + b.radius);
-        self.normal = if distance > 1e-5 { (b.position - a.position) * (1.0 / distance) } else { self.any_normal(a, b) };
+        self.normal =
+            if distance > 1e-5 { (b.position - a.position) * (1.0 / distance) } else { self.any_normal(a, b) };
         self.gap = distance - radii;
         self.share = a.yields / (a.yields + b.yields);
         let acceleration = min(a.acceleration, b.acceleration);

@@ -286,3 +286,15 @@ fn turning_navigation_off_returns_the_units_to_their_own_places() {
     assert_eq!((places(&host, squad), count(&host, squad, SlotStatus::Unprojected)), (own, 7));
     assert!(host.worst_error() < 0.11);
 }
+
+#[test]
+fn a_march_that_ends_with_a_slight_turn_leaves_its_slots_on_the_mesh() {
+    let ((mut host, squad), mut walls) =
+        (navigating_squad(&Shape::new(ShapeKind::Column, 12, 1.5), |_| {}), north_wall(0.5, 2.0));
+    let mut order = March::new(2.0);
+    order.facing = [1.0, 0.07, 0.0];
+    host.world.march(squad, &[[10.0, 0.0, 0.0]], &order).unwrap();
+    walls.run(&mut host, 15.0);
+    assert_clear_and_apart(&places(&host, squad), &walls);
+    assert_eq!(host.events(EventKind::Arrived).len(), 1);
+}
