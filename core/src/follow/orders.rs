@@ -164,6 +164,12 @@ impl Orders {
         Pattern::from_number(self.pattern.into()).unwrap_or_default()
     }
 
+    /// The catch-up speed at this cruise speed.
+    #[inline(always)]
+    pub fn top_speed(&self, cruise: f32) -> f32 {
+        or_default(self.catch_up_speed, 2.5 * cruise)
+    }
+
     pub fn is_claim(&self) -> bool {
         self.flags.contains(OrderFlags::CLAIMED)
     }

@@ -16,12 +16,16 @@ use crate::trail::{Mark, Spot, Trail, Way};
 const OVERSHOOT: f32 = 0.28;
 /// A leader has stopped once it has stood for this many seconds.
 const STOPPED_SECONDS: f32 = 0.6;
+/// When the leader turns back, a follower waits for its slot within about this many metres of the turn.
+const LONGEST_WAIT: f32 = 8.0;
 /// The gap, in metres, that a follower leaves when it steps aside.
 const BERTH: f32 = 0.35;
 /// A station slows once its follower is this many metres behind it.
 const SLACK: f32 = 0.3;
 /// A follower this many metres from its station has been moved by something else, and looks for a new one.
 const ADRIFT: f32 = 3.0;
+/// Inside the catch-up distance, a follower goes up to this many times its cruise speed.
+const HURRY: f32 = 1.5;
 /// The share of its acceleration that a follower plans to use on reaching its slot.
 const BRAKING: f32 = 0.4;
 
@@ -109,6 +113,13 @@ struct Speeds {
     top: f32,
 }
 
+/// The goal and feed of a follower that is `ahead` of its station along `forward`: it slows or holds, and never walks back.
+#[inline(always)]
+fn hold(goal: Vec3, feed: Vec3, forward: Vec3, ahead: f32, rate: f32) -> (Vec3, Vec3) {
+    let (ahead, speed) = (max(ahead, 0.0), feed.level().dot(forward.level()));
+    (goal + forward * ahead, feed + forward * (max(speed - ahead * rate, 0.0) - speed))
+}
+
 impl Station {
     /// Makes it look for its place on the trail again.
     pub fn unseat(&mut self) {
@@ -137,6 +148,42 @@ impl Station {
     /// Moves the station through one step, and aims the follower at it.
     #[inline(always)]
     pub fn advance(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Aim {
+        self.keep_pace(scene, orders, walker).unwrap_or_else(|| self.manoeuvre(scene, orders, walker))
+    }
+
+    /// The usual case, which is most of the cost: the leader walks on, and the follower is in its slot.
+    #[inline(always)]
+    fn keep_pace(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Option<Aim> {
+        let (state, flags) = (scene.trail.state, self.flags - StationFlags::IN_LANE - StationFlags::MIRRORED);
+        let (behind, before) = (state.head - self.mark, walker.predecessor.map_or(0.0, |(_, rearmost)| rearmost));
+        let troubled = walker.apart | walker.blocked | (before > behind - walker.radius) | !state.folds.is_empty();
+        if troubled | (flags != StationFlags::SEATED) | (state.still >= STOPPED_SECONDS) {
+            return None;
+        }
+        let (spot, lag, heading) = (self.spot(&scene.trail), behind - self.depth, self.heading);
+        let (goal, shift) = (spot.position + self.offset.with_height(0.0), heading.right() * self.side() - self.offset);
+        let error = (goal - walker.position).level();
+        if lag * lag + error.length_squared() + shift.length_squared() > SLACK * SLACK {
+            return None;
+        }
+        let cruise = max(orders.speed, state.pace);
+        let (course, outlook) = self.look_ahead(scene, &spot, cruise, walker, behind);
+        let (speed, drift) = (max(state.pace + lag * scene.rate, 0.0), shift * scene.rate);
+        self.face(outlook, orders, cruise * scene.seconds);
+        self.mark = self.mark + speed * scene.seconds;
+        self.offset += drift * scene.seconds;
+        self.rearmost = behind;
+
+        let (target, prediction) = (goal + shift.with_height(0.0) + spot.direction * lag, spot.direction * state.pace);
+        let feed = course * speed + drift.with_height(0.0);
+        let (goal, feed) = hold(goal, feed, heading.with_height(course.z), -error.dot(heading), scene.rate);
+        let (top_speed, catch_up) = (orders.top_speed(cruise), orders.catch_up_distance);
+        Some(Aim { target, prediction, goal, feed, speed_limit: min(HURRY * cruise, top_speed), top_speed, catch_up })
+    }
+
+    /// Every other case.
+    #[inline(never)]
+    fn manoeuvre(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Aim {
         let (trail, state) = (&scene.trail, scene.trail.state);
         if walker.apart || self.flags & (StationFlags::SEATED | StationFlags::LEFT_BEHIND) != StationFlags::SEATED {
             self.seat(scene, walker);
@@ -146,15 +193,8 @@ impl Station {
         let (pace, mut lag) = (if way.oncoming { 0.0 } else { state.pace }, behind - self.depth);
         let cruise = max(orders.speed, state.pace);
 
-        let [cursor, _] = &mut self.cursors;
-        let spot = trail.spot(self.mark, cursor);
-        let cursor = *cursor;
-        // It starts to turn as early as it needs to, and the farther out it is, the earlier its side swings round.
-        let sight = min(behind, way.open);
-        let turning = cruise * max(scene.seconds, 0.8 * cruise / walker.acceleration);
-        let course = trail.course(&spot, self.mark, cursor, min(min(turning, 2.0), sight));
-        let bend = 1.5 * self.lateral.abs();
-        let outlook = if bend > turning { trail.course(&spot, self.mark, cursor, min(bend, sight)) } else { course };
+        let spot = self.spot(trail);
+        let (course, outlook) = self.look_ahead(scene, &spot, cruise, walker, min(behind, way.open));
         self.face(outlook, orders, cruise * scene.seconds);
         let (heading, right) = (self.heading, self.heading.right());
 
@@ -171,6 +211,9 @@ impl Station {
         if state.still >= STOPPED_SECONDS || self.flags.contains(StationFlags::STEPPING_BACK) {
             self.decide_on_stepping_back(trail, &way, lag, ahead - lag);
         }
+        // Far down the column it would wait long, so once the leader is by, it goes to meet its slot.
+        let lead = max(2.0 * LONGEST_WAIT - self.depth, 2.0);
+        let meeting = self.flags.contains(StationFlags::PASSED) && lag < -lead && self.may_go_back(trail, &way, -1.5);
         let stepping_back = self.flags.contains(StationFlags::STEPPING_BACK);
         // Two that swap sides would meet in the middle, so the one bound for the right goes behind the other.
         if self.side() > 0.0 && wanted.dot(self.offset) < 0.0 {
@@ -178,7 +221,9 @@ impl Station {
         }
 
         let mut speed = if lag > 0.0 {
-            pace + lag * stopping_rate(lag, BRAKING * walker.acceleration, 0.6 / scene.rate)
+            pace + lag * stopping_rate(lag, BRAKING * walker.acceleration, 0.8 / scene.rate)
+        } else if meeting && !stepping_back {
+            max((lag + lead) * scene.rate, -min(cruise, speeds.limit))
         } else {
             max(pace + lag * scene.rate, if stepping_back { -min(cruise, speeds.limit) } else { 0.0 })
         };
@@ -195,28 +240,53 @@ impl Station {
             drift = drift.limited(max(spare(min(speed, pace)), 0.5 * speeds.limit));
             speed = min(speed, spare(drift.length()));
         }
+        let arrived = state.still >= STOPPED_SECONDS && (speed.abs() < SLACK || lag.abs() < 2.0);
         let straggling = max(error.dot(heading) * speed.signum() - SLACK, 0.0) * 1.6 * scene.rate;
         speed -= clamp(speed, -straggling, straggling);
         self.mark = self.mark + speed * scene.seconds;
         self.offset += drift * scene.seconds;
 
         let mut feed = course * speed + drift.with_height(0.0);
-        if !stepping_back && ahead < self.depth + orders.catch_up_distance {
-            // Ahead of its station it slows or holds, and never walks back.
-            let (ahead, forward) = (max(ahead, 0.0), feed.level().dot(heading));
-            let change = max(forward - ahead * scene.rate, 0.0) - forward;
-            let slope = heading.with_height(course.z);
-            (goal, feed) = (goal + slope * ahead, feed + slope * change);
+        if !(stepping_back || meeting) && ahead < self.depth + orders.catch_up_distance {
+            (goal, feed) = hold(goal, feed, heading.with_height(course.z), ahead, scene.rate);
         }
         if walker.blocked {
             // Giving way lets a member by only if its goal is beyond the other.
             goal += course * clamp(lag, -2.0, 2.0);
+        }
+        if arrived {
+            goal = self.clear_of_leader(goal, scene, walker);
         }
         if scene.searching && error.length_squared() > ADRIFT * ADRIFT {
             self.flags.remove(StationFlags::SEATED);
         }
         let catch_up = orders.catch_up_distance;
         Aim { target, prediction, goal, feed, speed_limit: speeds.limit, top_speed: speeds.top, catch_up }
+    }
+
+    #[inline(always)]
+    fn spot(&mut self, trail: &Trail<'_>) -> Spot {
+        let [cursor, _] = &mut self.cursors;
+        trail.spot(self.mark, cursor)
+    }
+
+    /// The way to move and the way to face, from at most `sight` metres of the trail ahead.
+    ///
+    /// It starts to turn as early as it needs to, and the farther out it is, the earlier its side swings round.
+    #[inline(always)]
+    fn look_ahead(&self, scene: &Scene<'_>, spot: &Spot, cruise: f32, walker: &Walker, sight: f32) -> (Vec3, Vec3) {
+        let turning = min(cruise * max(scene.seconds, 0.8 * cruise / walker.acceleration), 2.0);
+        let (bend, [cursor, _]) = (1.5 * self.lateral.abs(), self.cursors);
+        let course = scene.trail.course(spot, self.mark, cursor, min(turning, sight));
+        (course, if bend > turning { scene.trail.course(spot, self.mark, cursor, min(bend, sight)) } else { course })
+    }
+
+    /// Where the trail crosses itself, a station may lie at the feet of a standing leader, who could set off through it.
+    fn clear_of_leader(&self, goal: Vec3, scene: &Scene<'_>, walker: &Walker) -> Vec3 {
+        let meant = Vec2::new(self.depth, self.lateral).length() - 2.0 * OVERSHOOT;
+        let least = min(2.0 * (walker.radius + scene.leader_radius), meant);
+        let away = || walker.position.level().direction().unwrap_or(-self.heading);
+        if goal.length() < least { (away() * least).with_height(goal.z) } else { goal }
     }
 
     /// Puts the station where the follower is, or in the slot if the follower is not near the trail.
@@ -276,7 +346,8 @@ impl Station {
         lag: f32,
     ) -> f32 {
         let room = walker.radius + max(scene.leader_radius, walker.radius) + BERTH;
-        if lag > -0.3 * orders.back {
+        // One that has a lane of its own can cross over as soon as the rank before it is by.
+        if lag > -orders.back * if self.flags.contains(StationFlags::IN_LANE) { 0.3 } else { 0.7 } {
             self.flags.remove(StationFlags::PASSED);
         }
         let before = walker.predecessor.map_or(0.0, |(_, rearmost)| rearmost);
@@ -334,8 +405,8 @@ impl Station {
                 self.flags.remove(StationFlags::CATCHING_UP);
             }
         }
-        let top = min(if orders.catch_up_speed > 0.0 { orders.catch_up_speed } else { 2.5 * cruise }, walker.top_speed);
-        let limit = if self.flags.contains(StationFlags::CATCHING_UP) { top } else { min(1.5 * cruise, top) };
+        let top = min(orders.top_speed(cruise), walker.top_speed);
+        let limit = if self.flags.contains(StationFlags::CATCHING_UP) { top } else { min(HURRY * cruise, top) };
         Speeds { limit, top }
     }
 

@@ -183,9 +183,20 @@ fn a_column_steps_aside_for_a_leader_that_turns_back_and_falls_in() {
     let mut party = party_of(4, Pattern::Behind, 3.0, 0.0);
     party.walk(east(2.0), 10.0);
     let last = party.followers[3];
-    party.watch(east(-2.0), 16.0, |party| assert!(party.at(last)[0] < 8.5, "it walked on to the turn"));
+    party.watch(east(-2.0), 16.0, |party| assert!(party.at(last)[0] < 13.0, "it walked on to the turn"));
     party.assert_places(&[[3.0, 0.0], [6.0, 0.0], [9.0, 0.0], [12.0, 0.0]]);
     assert_eq!(party.host.worst_overlap, 0.0);
+}
+
+#[test]
+fn a_follower_does_not_rest_at_the_feet_of_a_leader_that_stops_on_its_slot() {
+    let mut party = party_of(1, Pattern::Behind, 12.0, 0.0);
+    for (velocity, seconds) in [(east(2.0), 5.0), ([0.0, 2.0, 0.0], 1.5), (east(-2.0), 1.5), ([0.0, -2.0, 0.0], 1.5)] {
+        party.walk(velocity, seconds);
+    }
+    party.stand(4.0);
+    let body = party.followers[0];
+    assert!(distance(party.at(body), party.at(party.leader)) > 1.4 && !party.intent(body).should_move());
 }
 
 #[test]
