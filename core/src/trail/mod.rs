@@ -23,6 +23,11 @@ pub(crate) struct Mark(u32);
 impl Mark {
     const PER_METRE: f32 = 32_768.0;
 
+    #[inline(always)]
+    fn parts(metres: f32) -> i32 {
+        (metres * Self::PER_METRE) as i32
+    }
+
     /// The mark in 64ths of a metre, wrapping round.
     pub fn coarse(self) -> u16 {
         (self.0 >> 9) as u16
@@ -38,7 +43,7 @@ impl Add<f32> for Mark {
     type Output = Self;
     #[inline(always)]
     fn add(self, metres: f32) -> Self {
-        Self(self.0.wrapping_add_signed((metres * Self::PER_METRE) as i32))
+        Self(self.0.wrapping_add_signed(Self::parts(metres)))
     }
 }
 

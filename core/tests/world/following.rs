@@ -25,7 +25,9 @@ fn each_pattern_puts_its_first_three_slots_where_the_table_says() {
     ];
     for (pattern, places) in PATTERNS.into_iter().zip(places) {
         let mut party = Party::new();
-        (1..=3).for_each(|n| _ = party.add([-2.0 * f64::from(n), 0.0, 0.0], &party.desc(pattern, 4.0, 2.0)));
+        for n in 1..=3 {
+            party.add([-2.0 * f64::from(n), 0.0, 0.0], &party.desc(pattern, 4.0, 2.0));
+        }
         party.walk(east(2.0), 15.0);
         party.assert_places(&places);
         for (slot, [east, north]) in (1..).zip(places) {
@@ -171,7 +173,9 @@ fn only_a_predecessor_in_its_own_column_keeps_a_follower_from_catching_up() {
 #[test]
 fn followers_that_start_in_the_wrong_order_let_each_other_by() {
     let mut party = Party::new();
-    [-9.0, -6.0, -3.0, 2.0].map(|x| party.add(east(x), &party.desc(Pattern::Behind, 2.0, 0.0)));
+    for x in [-9.0, -6.0, -3.0, 2.0] {
+        party.add(east(x), &party.desc(Pattern::Behind, 2.0, 0.0));
+    }
     party.facing = Some(EAST);
     party.stand(12.0);
     party.assert_places(&[[-2.0, 0.0], [-4.0, 0.0], [-6.0, 0.0], [-8.0, 0.0]]);
@@ -272,7 +276,9 @@ fn a_teleport_starts_a_new_trail_and_no_target_lies_along_the_jump() {
 #[test]
 fn with_zero_distances_followers_rest_beside_the_leader() {
     let mut party = Party::new();
-    (1..=4).for_each(|n| _ = party.add(east(-f64::from(n)), &party.desc(Pattern::Behind, 0.0, 0.0)));
+    for n in 1..=4 {
+        party.add(east(-f64::from(n)), &party.desc(Pattern::Behind, 0.0, 0.0));
+    }
     party.walk(east(2.0), 10.0);
     party.stand(3.0);
     party.assert_places(&[[0.0, 0.95], [0.0, -0.95], [0.0, 1.9], [0.0, -1.9]]);
@@ -384,7 +390,7 @@ fn flankers_tuck_in_for_an_alley_and_spread_out_after_it() {
         party.assert_places(&places.collect::<Vec<_>>());
         assert_eq!(party.host.worst_overlap, 0.0);
         party.stand(2.0);
-        (0..40).for_each(|_| (party.tick([0.0; 3]), walls.serve(&mut party.host.world)).0);
+        party.watch([0.0; 3], 1.5, |party| walls.serve(&mut party.host.world));
         party.tick([0.0; 3]);
         assert_eq!(party.host.world.drain_navigation_requests().count(), 0);
     }

@@ -80,7 +80,9 @@ fn automatic_slots_are_kept_per_leader_and_pattern() {
 #[test]
 fn a_claim_moves_an_automatic_holder_on_and_gaps_close_but_two_claims_clash() {
     let (mut host, [leader, a, b, c, d]) = host_with();
-    [(b, 0), (a, 0), (c, 1)].map(|(body, slot)| host.world.follow(body, &behind(leader, slot)).unwrap());
+    for (body, slot) in [(b, 0), (a, 0), (c, 1)] {
+        host.world.follow(body, &behind(leader, slot)).unwrap();
+    }
     assert_eq!(slots(&host, [c, b, a]), [1, 2, 3]);
     assert_eq!(host.world.follow(a, &behind(leader, 1)).unwrap_err().kind(), ErrorKind::Conflict);
     host.world.follow(d, &behind(leader, 5)).unwrap();
@@ -98,10 +100,14 @@ fn a_request_waits_for_its_leader_and_the_nearest_other_with_that_kind_of_id_win
     for kind in KINDS {
         let (mut host, [a, decoy, near, far]) = host_with();
         host.world.follow(a, &behind(Leader::Id(kind, 9), 0)).unwrap();
-        KINDS.map(|other| host.world.set_body_id(if other == kind { a } else { decoy }, other, 9).unwrap());
+        for other in KINDS {
+            host.world.set_body_id(if other == kind { a } else { decoy }, other, 9).unwrap();
+        }
         host.run(1.0);
         assert_eq!((leader_of(&host, a), happened(&mut host)), (None, vec![]));
-        [far, near].map(|body| host.world.set_body_id(body, kind, 9).unwrap());
+        for body in [far, near] {
+            host.world.set_body_id(body, kind, 9).unwrap();
+        }
         assert_eq!((leader_of(&host, a), host.world.body_id(near, kind)), (None, Ok(9)));
         host.tick();
         assert_eq!(happened(&mut host), [(EventKind::LeaderBound, a, near, 1)]);
@@ -111,7 +117,9 @@ fn a_request_waits_for_its_leader_and_the_nearest_other_with_that_kind_of_id_win
 #[test]
 fn the_retry_window_is_thirty_seconds_and_does_not_run_while_the_zone_loads() {
     let (mut host, [leader, a, b]) = host_with();
-    [(a, 1), (b, 2)].map(|(body, id)| host.world.follow(body, &behind(Leader::Id(IdKind::Spawn, id), 0)).unwrap());
+    for (body, id) in [(a, 1), (b, 2)] {
+        host.world.follow(body, &behind(Leader::Id(IdKind::Spawn, id), 0)).unwrap();
+    }
     host.world.set_loading(true);
     host.run(40.0);
     host.world.set_loading(false);
@@ -138,7 +146,9 @@ fn a_request_that_waits_for_a_path_keeps_to_the_very_leader_it_found() {
         host.tick();
         assert_eq!(leader_of(&host, a), None);
         host.world.set_trail(leader, &[east(-20.0)]).unwrap();
-        retires.then(|| host.despawn(leader));
+        if retires {
+            host.despawn(leader);
+        }
         host.tick();
         let event =
             if retires { (EventKind::LeaderLost, a, leader, 0) } else { (EventKind::LeaderBound, a, leader, 1) };
@@ -150,9 +160,13 @@ fn a_request_that_waits_for_a_path_keeps_to_the_very_leader_it_found() {
 fn each_follower_of_a_retired_leader_gets_one_event_and_one_release_and_no_new_leader() {
     let (mut host, [leader, a, b]) = host_with();
     host.world.set_body_id(leader, IdKind::Spawn, 7).unwrap();
-    [a, b].map(|body| host.world.follow(body, &behind(Leader::Id(IdKind::Spawn, 7), 0)).unwrap());
+    for body in [a, b] {
+        host.world.follow(body, &behind(Leader::Id(IdKind::Spawn, 7), 0)).unwrap();
+    }
     host.tick();
-    [a, b].map(|body| host.world.answer_driver(body, true).unwrap());
+    for body in [a, b] {
+        host.world.answer_driver(body, true).unwrap();
+    }
     happened(&mut host);
     host.despawn(leader);
     let heir = host.spawn(east(0.0));
@@ -167,7 +181,9 @@ fn each_follower_of_a_retired_leader_gets_one_event_and_one_release_and_no_new_l
 #[test]
 fn a_clash_or_a_cycle_found_at_binding_fails_the_request() {
     let (mut host, [leader, a, b]) = host_with();
-    [(leader, 1), (a, 2)].map(|(body, id)| host.world.set_body_id(body, IdKind::Spawn, id).unwrap());
+    for (body, id) in [(leader, 1), (a, 2)] {
+        host.world.set_body_id(body, IdKind::Spawn, id).unwrap();
+    }
     for (body, id) in [(a, 1), (b, 1), (leader, 2)] {
         host.world.follow(body, &behind(Leader::Id(IdKind::Spawn, id), 1)).unwrap();
     }
@@ -288,7 +304,10 @@ fn random_spawning_retiring_and_id_reuse_agree_with_a_model() {
                 world.set_body_id(body, IdKind::Spawn, id - 1).unwrap();
                 model.bodies.get_mut(&body).unwrap().1 = id - 1;
             }
-            (Some(body), 2) => (world.stop_following(body).unwrap(), model.stop(body)).0,
+            (Some(body), 2) => {
+                world.stop_following(body).unwrap();
+                model.stop(body);
+            }
             (Some(body), 3..9) => {
                 let mut desc = behind(Leader::Id(IdKind::Spawn, id), rng.u32(..6).saturating_sub(3));
                 desc.retry_seconds = 1.0;
@@ -296,7 +315,10 @@ fn random_spawning_retiring_and_id_reuse_agree_with_a_model() {
                 model.stop(body);
                 model.queue.push((body, id, desc.slot, 4));
             }
-            _ => (world.step(0.25).unwrap(), model.step()).0,
+            _ => {
+                world.step(0.25).unwrap();
+                model.step();
+            }
         }
         let mut taken = BTreeSet::new();
         for &body in model.bodies.keys() {
