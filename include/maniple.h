@@ -571,7 +571,8 @@ typedef struct ManipleSteering {
     uint32_t struct_size;
     // Boolean: members avoid each other, their leader and the group's obstacles. On by default.
     uint32_t give_way;
-    // Boolean: height counts in arriving and giving way. Off by default: members walk, and the ground sets their height.
+    // Boolean: height counts in arriving and giving way. Off by default: members walk, and the ground sets their
+    // height.
     uint32_t flying;
     // A member this near a standing slot stops, and sets off again at twice the distance. 0.05 m by default.
     float arrive_distance;
@@ -977,7 +978,8 @@ typedef struct ManipleSquadLists {
     const ManipleSlotStatus *statuses;
 } ManipleSquadLists;
 
-// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its squad.
+// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its
+// squad.
 typedef uint32_t ManipleSeat;
 
 // A unit's place in its squad. All is zero for a body that is in none.
@@ -1131,7 +1133,8 @@ typedef struct ManipleSquadSettings {
     float preferred_bonus;
     // The bonus for keeping one's slot. 0.25 by default.
     float stay_bonus;
-    // A turn of at least this many radians reassigns slots instead of swinging round. 120 degrees by default; zero is off.
+    // A turn of at least this many radians reassigns slots instead of swinging round. 120 degrees by default; zero is
+    // off.
     float about_face_angle;
     // How long such a heading must last. Until then the formation keeps its old one. 0.25 by default.
     float about_face_seconds;
@@ -2016,8 +2019,8 @@ ManipleResult maniple_drivers_drain(struct ManipleWorld *world,
                                     size_t capacity,
                                     size_t *count);
 
-// Answers `MANIPLE_PHASE_ACTIVATE` with the boolean `accept`. A rejected driver is not asked again until its intent has
-// lapsed and returned. Errors: `MANIPLE_ERROR_INVALID_STATE` in any other phase.
+// Answers `MANIPLE_PHASE_ACTIVATE` with the boolean `accept`. A rejected driver is not asked again until its intent
+// has lapsed and returned. Errors: `MANIPLE_ERROR_INVALID_STATE` in any other phase.
 ManipleResult maniple_driver_answer(struct ManipleWorld *world, struct ManipleBody body, uint32_t accept);
 
 // Takes up to `capacity` waiting events, oldest first, and sets `count` to how many. The rest stay.
@@ -2131,7 +2134,8 @@ ManipleResult maniple_formation_get_text(const struct ManipleWorld *world,
                                          size_t capacity,
                                          size_t *count);
 
-// Lists a formation's slots in order of id. Their tags are the world's, and last until the next call that may change it.
+// Lists a formation's slots in order of id. Their tags are the world's, and last until the next call that may change
+// it.
 ManipleResult maniple_formation_get_slots(const struct ManipleWorld *world,
                                           struct ManipleFormation formation,
                                           struct ManipleSlot *slots,
@@ -2226,9 +2230,9 @@ ManipleResult maniple_squad_get_march(const struct ManipleWorld *world,
 
 // Makes a set of 1 to 64 modifiers, which run in order.
 //
-// With a null `inline_target` the set is shared: any number of targets can bind it, and it lasts until it is destroyed.
-// Otherwise it is bound to that target at once, and is destroyed when its last binding is released.
-// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
+// With a null `inline_target` the set is shared: any number of targets can bind it, and it lasts until it is
+// destroyed. Otherwise it is bound to that target at once, and is destroyed when its last binding is released. Errors:
+// `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
 ManipleResult maniple_modifiers_create(struct ManipleWorld *world,
                                        const struct ManipleModifier *modifiers,
                                        size_t element_size,
@@ -2497,7 +2501,8 @@ ManipleResult maniple_squad_get_formations(const struct ManipleWorld *world,
                                            size_t capacity,
                                            size_t *count);
 
-// Allows or forbids, by the boolean `enabled`, one of the listed formations for this squad. If it is current, it stays so.
+// Allows or forbids, by the boolean `enabled`, one of the listed formations for this squad. If it is current, it stays
+// so.
 //
 // Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND` if it is not listed.
 ManipleResult maniple_squad_enable_formation(struct ManipleWorld *world,
@@ -2585,8 +2590,8 @@ ManipleResult maniple_unit_get(const struct ManipleWorld *world,
                                struct ManipleUnitInfo *info,
                                size_t size);
 
-// Puts a unit into the slot with the id `slot` at once, displacing an occupant that is not locked. The lock lasts until
-// it is undone, the slot goes, or the squad switches formation.
+// Puts a unit into the slot with the id `slot` at once, displacing an occupant that is not locked. The lock lasts
+// until it is undone, the slot goes, or the squad switches formation.
 //
 // Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND`, `MANIPLE_ERROR_CONFLICT` if the slot is locked or
 // the unit's role forbids it, `MANIPLE_ERROR_INVALID_STATE` if the body is in no squad.
@@ -2664,8 +2669,8 @@ ManipleResult maniple_squad_create(struct ManipleWorld *world,
                                    const struct ManipleSquadDesc *desc,
                                    struct ManipleSquad *squad);
 
-// Makes a squad from a box selection. It takes `units` from their squads and stands at their centre, facing the optional
-// `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
+// Makes a squad from a box selection. It takes `units` from their squads and stands at their centre, facing the
+// optional `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
 //
 // Errors: those of `maniple_squad_add_units`.
 //

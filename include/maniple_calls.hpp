@@ -813,6 +813,28 @@ struct NavigationAnswer {
 };
 static_assert(sizeof(NavigationAnswer) == sizeof(ManipleNavigationAnswer));
 
+struct NavigationOffset {
+    uint32_t id{};
+    std::array<float, 3> offset{};
+};
+static_assert(sizeof(NavigationOffset) == sizeof(ManipleNavigationOffset));
+
+struct Pivots {
+    uint32_t struct_size{};
+    uint32_t count{};
+    Column squads{};
+    Vectors positions{};
+    Vectors forwards{};
+    Vectors ups{};
+
+    [[nodiscard]] static Pivots defaults(float units_per_metre) {
+        Pivots out{};
+        maniple_pivots_defaults(detail::as<ManiplePivots *>(&out), sizeof(Pivots), units_per_metre);
+        return out;
+    }
+};
+static_assert(sizeof(Pivots) == sizeof(ManiplePivots));
+
 struct Acknowledgement {
     std::array<uint8_t, 16> bytes{};
 };
@@ -1045,7 +1067,7 @@ struct SquadInfo {
     uint32_t slots{};
     uint32_t active{};
     uint32_t assigning{};
-    uint32_t reserved{};
+    uint32_t projecting{};
 };
 static_assert(sizeof(SquadInfo) == sizeof(ManipleSquadInfo));
 
@@ -1512,6 +1534,16 @@ public:
 
     Result<> navigation_answer(Span<const NavigationAnswer> answers) {
         return Code{maniple_navigation_answer(world_, detail::as<const ManipleNavigationAnswer *>(answers.data()), sizeof(NavigationAnswer), answers.size())};
+    }
+
+    Result<> squad_set_navigation_offsets(Squad squad, Span<const NavigationOffset> offsets) {
+        return Code{maniple_squad_set_navigation_offsets(world_, detail::as<ManipleSquad>(squad), detail::as<const ManipleNavigationOffset *>(offsets.data()), sizeof(NavigationOffset), offsets.size())};
+    }
+
+    Result<SkippedRows> squads_set_pivots(const Pivots &pivots) {
+        SkippedRows out{};
+        const Code code{maniple_squads_set_pivots(world_, detail::as<const ManiplePivots *>(&pivots), detail::as<ManipleSkippedRows *>(&out))};
+        return {code, out};
     }
 
     Result<Body> body_bind(uint64_t id, const std::array<double, 3> &position, Optional<BodySettings> settings = nullptr) {

@@ -73,8 +73,8 @@ pub unsafe extern "C" fn maniple_drivers_drain(
     }
 }
 
-/// Answers `MANIPLE_PHASE_ACTIVATE` with the boolean `accept`. A rejected driver is not asked again until its intent has
-/// lapsed and returned. Errors: `MANIPLE_ERROR_INVALID_STATE` in any other phase.
+/// Answers `MANIPLE_PHASE_ACTIVATE` with the boolean `accept`. A rejected driver is not asked again until its intent
+/// has lapsed and returned. Errors: `MANIPLE_ERROR_INVALID_STATE` in any other phase.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_driver_answer(
     world: *mut ManipleWorld,

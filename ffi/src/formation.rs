@@ -224,7 +224,8 @@ pub unsafe extern "C" fn maniple_formation_get_text(
     }
 }
 
-/// Lists a formation's slots in order of id. Their tags are the world's, and last until the next call that may change it.
+/// Lists a formation's slots in order of id. Their tags are the world's, and last until the next call that may change
+/// it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_formation_get_slots(
     world: *const ManipleWorld,

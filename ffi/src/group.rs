@@ -42,7 +42,8 @@ pub struct ManipleSteering {
     pub struct_size: u32,
     /// Boolean: members avoid each other, their leader and the group's obstacles. On by default.
     pub give_way: u32,
-    /// Boolean: height counts in arriving and giving way. Off by default: members walk, and the ground sets their height.
+    /// Boolean: height counts in arriving and giving way. Off by default: members walk, and the ground sets their
+    /// height.
     pub flying: u32,
     /// A member this near a standing slot stops, and sets off again at twice the distance. 0.05 m by default.
     pub arrive_distance: f32,

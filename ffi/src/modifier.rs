@@ -114,9 +114,9 @@ unsafe fn modifier_target(target: *const ManipleModifierTarget) -> Result<Modifi
 
 /// Makes a set of 1 to 64 modifiers, which run in order.
 ///
-/// With a null `inline_target` the set is shared: any number of targets can bind it, and it lasts until it is destroyed.
-/// Otherwise it is bound to that target at once, and is destroyed when its last binding is released.
-/// Errors: `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
+/// With a null `inline_target` the set is shared: any number of targets can bind it, and it lasts until it is
+/// destroyed. Otherwise it is bound to that target at once, and is destroyed when its last binding is released. Errors:
+/// `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_modifiers_create(
     world: *mut ManipleWorld,

@@ -55,7 +55,8 @@ pub unsafe extern "C" fn maniple_squad_get_formations(
     }
 }
 
-/// Allows or forbids, by the boolean `enabled`, one of the listed formations for this squad. If it is current, it stays so.
+/// Allows or forbids, by the boolean `enabled`, one of the listed formations for this squad. If it is current, it stays
+/// so.
 ///
 /// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND` if it is not listed.
 #[unsafe(no_mangle)]

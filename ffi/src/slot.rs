@@ -131,7 +131,8 @@ pub unsafe extern "C" fn maniple_squad_get_slots(
     }
 }
 
-/// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its squad.
+/// A `MANIPLE_SEAT_*` value: whether a body holds a slot, or why not. A unit without one keeps station behind its
+/// squad.
 pub type ManipleSeat = u32;
 /// It is in no squad.
 pub const MANIPLE_SEAT_NO_SQUAD: ManipleSeat = 0;
@@ -190,8 +191,8 @@ pub unsafe extern "C" fn maniple_unit_get(
     unsafe { read(world, |world| Out::growable(info, size, "info")?.put(world.unit(body.into()))) }
 }
 
-/// Puts a unit into the slot with the id `slot` at once, displacing an occupant that is not locked. The lock lasts until
-/// it is undone, the slot goes, or the squad switches formation.
+/// Puts a unit into the slot with the id `slot` at once, displacing an occupant that is not locked. The lock lasts
+/// until it is undone, the slot goes, or the squad switches formation.
 ///
 /// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND`, `MANIPLE_ERROR_CONFLICT` if the slot is locked or
 /// the unit's role forbids it, `MANIPLE_ERROR_INVALID_STATE` if the body is in no squad.

@@ -26,7 +26,8 @@ pub struct ManipleSquadSettings {
     pub preferred_bonus: f32,
     /// The bonus for keeping one's slot. 0.25 by default.
     pub stay_bonus: f32,
-    /// A turn of at least this many radians reassigns slots instead of swinging round. 120 degrees by default; zero is off.
+    /// A turn of at least this many radians reassigns slots instead of swinging round. 120 degrees by default; zero is
+    /// off.
     pub about_face_angle: f32,
     /// How long such a heading must last. Until then the formation keeps its old one. 0.25 by default.
     pub about_face_seconds: f32,
@@ -170,8 +171,8 @@ pub unsafe extern "C" fn maniple_squad_create(
     }
 }
 
-/// Makes a squad from a box selection. It takes `units` from their squads and stands at their centre, facing the optional
-/// `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
+/// Makes a squad from a box selection. It takes `units` from their squads and stands at their centre, facing the
+/// optional `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
 ///
 /// Errors: those of `maniple_squad_add_units`.
 ///

@@ -30,7 +30,9 @@ static void null_misaligned_or_moved_world_is_refused(Scene *scene) {
     char *copy = memcpy(malloc(scene->bytes), scene->memory, scene->bytes);
     ptrdiff_t head = (char *)scene->world - (char *)scene->memory;
     void *worlds[] = {NULL, (char *)scene->world + 1, copy + head};
-    for (int i = 0; i < 3; i++) CHECK_REFUSED(worlds[i], maniple_squad_destroy(worlds[i], scene->squads[0]), INVALID, "world");
+    for (int i = 0; i < 3; i++) {
+        CHECK_REFUSED(worlds[i], maniple_squad_destroy(worlds[i], scene->squads[0]), INVALID, "world");
+    }
     free(copy);
 }
 
@@ -51,7 +53,8 @@ static void bad_output_is_noticed_before_anything_changes(Scene *scene) {
 static void failed_call_writes_no_output_and_names_the_capacity(Scene *scene) {
     ManipleBody body = {77};
     const double origin[3] = {0};
-    CHECK_REFUSED(scene->world, maniple_body_create(scene->world, origin, NULL, &body), MANIPLE_ERROR_FULL, "capacities.bodies");
+    CHECK_REFUSED(scene->world, maniple_body_create(scene->world, origin, NULL, &body), MANIPLE_ERROR_FULL,
+                  "capacities.bodies");
     CHECK(body.bits == 77);
 }
 
@@ -78,7 +81,8 @@ static void unknown_enums_and_booleans_are_named(Scene *scene) {
     CHECK_REFUSED(scene->world, maniple_squad_set_active(scene->world, scene->squads[0], 2), INVALID, "active");
     ManipleSteering steering;
     ManipleGroup both = {scene->squads[0], body};
-    CHECK_REFUSED(scene->world, maniple_group_get_steering(scene->world, both, &steering, sizeof steering), INVALID, "both");
+    CHECK_REFUSED(scene->world, maniple_group_get_steering(scene->world, both, &steering, sizeof steering), INVALID,
+                  "both");
 }
 
 static void lists_count_and_queues_keep_the_rest(Scene *scene) {
@@ -94,7 +98,9 @@ static void lists_count_and_queues_keep_the_rest(Scene *scene) {
     scene_run(scene, 1);
     do {
         CHECK_OK(maniple_events_drain(scene->world, &events->known, sizeof *events, 5, &count));
-        for (size_t i = 0; i < count; i++) assigned += events[i].known.kind == MANIPLE_EVENT_SLOT_ASSIGNED && !events[i].future;
+        for (size_t i = 0; i < count; i++) {
+            assigned += events[i].known.kind == MANIPLE_EVENT_SLOT_ASSIGNED && !events[i].future;
+        }
     } while (count == 5);
     CHECK(assigned == UNITS);
 }
@@ -107,7 +113,8 @@ static void bad_row_is_skipped_and_its_squad_carries_on(Scene *scene) {
     scene_run(scene, 2);
     for (int i = 0; i < UNITS; i++) CHECK(!(scene->actors[i].flags & MANIPLE_INTENT_SHOULD_MOVE) == (i == 3 || i == 5));
     ManipleIntent intent;
-    CHECK(maniple_intent_get(scene->world, scene->actors[5].body, &intent, sizeof intent) == MANIPLE_ERROR_STALE_HANDLE);
+    CHECK(maniple_intent_get(scene->world, scene->actors[5].body, &intent,
+          sizeof intent) == MANIPLE_ERROR_STALE_HANDLE);
 }
 
 // More rows than the library looks up at once, so that a batch spans several of its blocks.
@@ -119,8 +126,10 @@ static void every_column_equals_the_single_intent(Scene *scene) {
     memset(rows, 0, sizeof rows);
     for (int row = 0; row < ROWS; row++) bodies[row] = scene->actors[row * 7 % UNITS].body;
     const uint32_t stride = sizeof *rows, narrow = MANIPLE_SCALAR_F32;
-    ManipleIntents batch = {sizeof batch, ROWS, {bodies, 0}, {&rows->flags, stride}, {rows->location, stride, MANIPLE_SCALAR_F64},
-                            {rows->velocity, stride, narrow}, {rows->facing, stride, narrow}, {rows->prediction, stride, narrow},
+    ManipleIntents batch = {sizeof batch, ROWS, {bodies, 0}, {&rows->flags, stride},
+                            {rows->location, stride, MANIPLE_SCALAR_F64},
+                            {rows->velocity, stride, narrow}, {rows->facing, stride, narrow},
+                            {rows->prediction, stride, narrow},
                             {&rows->speed, stride}, {&rows->response, stride}, {&rows->slot, stride},
                             {&rows->move_policy, stride}, {&rows->driver_policy, stride}, {rows->tags, stride}};
     CHECK_OK(maniple_intents_read(scene->world, &batch));

@@ -32,7 +32,8 @@ static void authored_formation_reads_back_and_roles_choose_its_slots(Scene *scen
     ManipleWorld *world = scene->world;
     ManipleSquad squad = scene->squads[0];
     ManipleTag banner = tag(scene, "Slot.Banner"), trait = tag(scene, "Parade");
-    ManipleSlot slots[] = {{.id = 9, .weight = 2, .offset = {4, 1, 0}, .tags = &banner, .tag_count = 1}, {.id = 3}}, read[2];
+    ManipleSlot slots[] = {{.id = 9, .weight = 2, .offset = {4, 1, 0}, .tags = &banner, .tag_count = 1}, {.id = 3}},
+                           read[2];
     ManipleFormationDesc desc = {.struct_size = sizeof desc, .id = "pair", .icon = "p\xc3\xa5r.png", .min_units = 2,
                                  .traits = &trait, .trait_count = 1}, again;
     ManipleFormation pair, found;
@@ -89,7 +90,8 @@ static void box_selection_takes_units_from_their_squads(Scene *scene) {
 
 static void modifiers_edit_intents_and_drivers_release_once(Scene *scene) {
     ManipleModifierTarget target = {.body = scene->actors[0].body};
-    ManipleModifier slow = {.edits = MANIPLE_EDIT_SPEED_OVERRIDE, .speed_override = 0.5f, .add_tags = {tag(scene, "Slow")}};
+    ManipleModifier slow = {.edits = MANIPLE_EDIT_SPEED_OVERRIDE, .speed_override = 0.5f,
+                            .add_tags = {tag(scene, "Slow")}};
     ManipleModifier stun = {.edits = MANIPLE_EDIT_DRIVER_POLICY, .driver_policy = MANIPLE_DRIVER_SUSPENDED};
     ManipleModifierSet set;
     // Giving way could speed the slow unit up.
@@ -170,7 +172,9 @@ static void shapes_are_placed_without_a_world(void) {
     placement.offsets = (ManipleVectors){slots->offset, sizeof *slots, MANIPLE_SCALAR_F32};
     placement.positions = (ManipleVectorsOut){positions, 0, MANIPLE_SCALAR_F64};
     CHECK_OK(maniple_place_slots(&placement, NULL));
-    for (int i = 0; i < 2; i++) CHECK_NEAR(positions[i][0] - 1e8, slots[i].sides & MANIPLE_SIDE_RIGHT ? -150 : 150, 1e-3);
+    for (int i = 0; i < 2; i++) {
+        CHECK_NEAR(positions[i][0] - 1e8, slots[i].sides & MANIPLE_SIDE_RIGHT ? -150 : 150, 1e-3);
+    }
 }
 
 int main(void) {

@@ -53,7 +53,8 @@ pub(crate) const fn require(holds: bool, argument: &'static str, cause: &'static
     if holds { Ok(()) } else { Err(Error::new(ErrorKind::InvalidArgument, argument, cause)) }
 }
 
-/// Runs the body of a call that has no world, in the default floating-point mode. A failure goes to the optional `error`.
+/// Runs the body of a call that has no world, in the default floating-point mode. A failure goes to the optional
+/// `error`.
 #[inline(always)]
 pub(crate) unsafe fn plain(error: *mut ManipleError, mut body: impl FnMut() -> Result) -> ManipleResult {
     #[inline(never)]

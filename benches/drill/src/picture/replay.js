@@ -1,5 +1,6 @@
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const SLOT_COLOURS = ["#e3b341b0", "#8b949e80", "#f85149"]; // empty, taken, failed
+const ARROW = [[0.8, 0], [0, 0.48], [0.18, 0], [0, -0.48]]; // in radii
 const WAKE_SECONDS = 1.5;
 const CAPTION_ROOM = 64; // pixels
 
@@ -69,7 +70,7 @@ function sample() {
     const [dx, dy, isBody] = [to[i] - from[i], to[i + 1] - from[i + 1], i < 3 * scene.bodies.length];
     const glides = isBody ? to[i + 2] >= 0 : Math.hypot(dx, dy) < 3 * RADIUS;
     const turn = isBody ? ((to[i + 2] - from[i + 2] + 1.5 * TURN) % TURN) - TURN / 2 : 0;
-    all.push(glides ? [from[i] + dx * share, from[i + 1] + dy * share, from[i + 2] + turn * share] : [...from.slice(i, i + 3)]);
+    all.push([dx, dy, turn].map((change, part) => from[i + part] + (glides ? change * share : 0)));
   }
   const bodies = scene.bodies.map(([name, colour], index) => ({ name, colour, index, pose: all[index] }));
   return { frame, bodies: bodies.filter(({ index }) => from[3 * index + 2] >= 0), slots: all.slice(bodies.length) };
@@ -141,7 +142,7 @@ function draw() {
     pen.fill();
     pen.fillStyle = "#161b22";
     pen.beginPath();
-    for (const [ahead, aside] of [[0.8, 0], [0, 0.48], [0.18, 0], [0, -0.48]]) pen.lineTo(ahead * radius, aside * radius);
+    for (const [ahead, aside] of ARROW) pen.lineTo(ahead * radius, aside * radius);
     pen.fill();
     pen.restore();
   }
