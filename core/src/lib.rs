@@ -62,6 +62,8 @@ pub use steering::{ModifierCallback, ModifierContext};
 pub use step::{Job, Jobs, Step};
 pub use tags::{QueryNode, Tag};
 pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, OneWayHostility, Visibility};
+#[doc(hidden)]
+pub use world::IntentRow;
 pub use world::{
     BodySettings, BodyUpdate, Following, FormationRequest, Intent, March, MarchInfo, Seat, SkippedRows, SlotQuery,
     SquadDesc, SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,

@@ -4,11 +4,13 @@
 //! implements [`pulp::WithSimd`], marks everything it calls `#[inline(always)]`, and runs through [`Backend::run`].
 
 mod lanes;
+mod rows;
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
 use pulp::{Simd, WithSimd};
+pub(crate) use rows::{Words, read_rows, write_rows};
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 8;

@@ -1,6 +1,6 @@
 //! Reading how each member should move.
 
-use maniple::{DriverPolicy, Intent, IntentTags, MovePolicy, Tag, World};
+use maniple::{DriverPolicy, Intent, IntentRow, IntentTags, MovePolicy, Tag, World};
 
 use crate::support::*;
 use crate::*;
@@ -210,39 +210,39 @@ unsafe fn read_columns(world: &World<'_>, batch: &ManipleIntents) -> Result {
             batch.tags.optional(count, "intents.tags")?,
         )
     };
-    macro_rules! fill {
-        ($($column:ident.$set:ident = $value:expr,)*) => {
-            if $($column.is_wanted())||* {
-                visit(world, bodies, move |row, intent| match intent {
-                    Some(intent) => {$(if $column.is_wanted() { $column.$set(row, $value(&intent)) })*}
-                    None => {$($column.$set(row, zeroed());)*}
-                });
-            }
-        };
-    }
-    // The columns that most hosts want have a loop of their own, which is short enough to stay in registers.
-    fill! {
-        flag_rows.set = flags,
-        locations.set_point = Intent::location,
-        velocities.set_vector = Intent::velocity,
-        facings.set_vector = Intent::facing,
-    }
-    fill! {
-        predictions.set_vector = Intent::prediction,
-        speeds.set = Intent::speed,
-        responses.set = Intent::response,
-        slots.set = |intent: &Intent<'_>| intent.slot().unwrap_or(0),
-        move_policies.set = |intent: &Intent<'_>| number(intent.move_policy(), &MOVE_POLICIES),
-        driver_policies.set = |intent: &Intent<'_>| number(intent.driver_policy(), &DRIVER_POLICIES),
-        tags.set = |intent: &Intent<'_>| tag_array(&intent.tags()),
+    // A loop for each column, over a run of rows that stays in the cache, needs no registers for the other columns.
+    let mut found = [IntentRow::BLANK; 32];
+    for first in (0..count).step_by(32) {
+        let rows = found.get_mut(..(count - first).min(32)).unwrap_or_default();
+        world.find_intents(bodies.from(first).iter().map(Into::into), rows);
+        macro_rules! fill {
+            ($($column:ident.$fill:ident = $value:expr,)*) => {$(
+                if $column.is_wanted() {
+                    fill(world, rows, |world, rows| $column.$fill(first, rows, |&row| $value(&world.intent_in(row))));
+                }
+            )*};
+        }
+        if flag_rows.is_wanted() {
+            flag_rows.fill(first, rows, |&row| if row.is_valid() { flags(&world.intent_in(row)) } else { 0 });
+        }
+        fill! {
+            locations.fill_points = Intent::location,
+            velocities.fill_vectors = Intent::velocity,
+            facings.fill_vectors = Intent::facing,
+            predictions.fill_vectors = Intent::prediction,
+            speeds.fill = Intent::speed,
+            responses.fill = Intent::response,
+            slots.fill = |intent: &Intent<'_>| intent.slot().unwrap_or(0),
+            move_policies.fill = |intent: &Intent<'_>| number(intent.move_policy(), &MOVE_POLICIES),
+            driver_policies.fill = |intent: &Intent<'_>| number(intent.driver_policy(), &DRIVER_POLICIES),
+            tags.fill = |intent: &Intent<'_>| tag_array(&intent.tags()),
+        }
     }
     Ok(())
 }
 
-/// It is out of line so that the compiler knows that writing the host's rows cannot change `world`.
+/// As a parameter of its own, the world is known not to change while the host's memory is written.
 #[inline(never)]
-fn visit(world: &World<'_>, bodies: Column<ManipleBody>, put: impl Fn(usize, Option<Intent<'_>>)) {
-    for (row, body) in bodies.iter().enumerate() {
-        put(row, world.intent(body.into()).ok().flatten());
-    }
+fn fill<'w>(world: &'w World<'_>, rows: &[IntentRow<'w>], column: impl FnOnce(&'w World<'_>, &[IntentRow<'w>])) {
+    column(world, rows);
 }

@@ -91,28 +91,30 @@ flags! {
 }
 
 /// Vectors are in world axes, and locations relative to the group's origin.
+///
+/// Steering moves the fields eight words at a time, so their order matters.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Member {
-    /// The body's index.
-    pub body: u32,
     pub flags: MemberFlags,
-    /// A unit's slot id, or a follower's slot number.
-    pub slot: u32,
-    /// Its place in the group's own frame: forward, right and up.
-    pub offset: Vec3,
-    pub target: Vec3,
-    pub velocity: Vec3,
-    pub prediction: Vec3,
-    pub facing: Vec3,
-    pub response: f32,
     /// Seconds of making no progress, less those of making some.
     pub stalled: f32,
+    /// Its place in the group's own frame: forward, right and up.
+    pub offset: Vec3,
+    pub facing: Vec3,
+    pub target: Vec3,
+    pub velocity: Vec3,
+    pub response: f32,
+    /// The body's index.
+    pub body: u32,
+    pub prediction: Vec3,
+    /// A unit's slot id, or a follower's slot number.
+    pub slot: u32,
+    pub tags: [Tag; 8],
     /// The last intent that was flagged as changed.
     pub sent_target: Vec3,
     pub sent_velocity: Vec3,
     pub sent_facing: Vec2,
-    pub tags: [Tag; 8],
 }
 
 impl Member {

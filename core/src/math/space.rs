@@ -2,6 +2,7 @@
 
 use super::{Basis, Point, Vec3};
 use crate::error::{Error, Result, require};
+use crate::memory::SliceExt;
 
 /// The largest coordinate of a position, in metres. A double still resolves micrometres there.
 pub(crate) const MAX_COORDINATE: f64 = 1e10;
@@ -85,10 +86,10 @@ pub(crate) struct Converter {
     pub space: Space,
     /// The library's axes in the host's coordinates. It may mirror, so it is no rotation.
     axes: Basis,
-    /// For each of the library's axes, the metres along it per host unit on X, Y and Z.
-    inward: [[f64; 3]; 3],
-    /// For each of the host's axes, the units along it per metre forward, right and up.
-    outward: [[f64; 3]; 3],
+    /// For each of the library's axes, the host's that it lies along, and the signed metres in one unit of that.
+    inward: [(usize, f64); 3],
+    /// For each of the host's axes, the library's that it lies along, and whether it runs with it (1) or against (-1).
+    outward: [(usize, f32); 3],
 }
 
 impl Converter {
@@ -98,23 +99,48 @@ impl Converter {
         require((1e-3..=1e4).contains(&space.units_per_metre), "units_per_metre", "must be from 0.001 to 10,000")?;
         let units = f64::from(space.units_per_metre);
         let Basis { forward, right, up } = axes;
-        let inward = [forward, right, up].map(|axis| axis.to_array().map(|c| f64::from(c) / units));
-        let outward = [[forward.x, right.x, up.x], [forward.y, right.y, up.y], [forward.z, right.z, up.z]];
-        Ok(Self { space, axes, inward, outward: outward.map(|row| row.map(|c| f64::from(c) * units)) })
+        let along = |[x, y, z]: [f32; 3]| (usize::from(y != 0.0) + 2 * usize::from(z != 0.0), x + y + z);
+        let inward =
+            [forward, right, up].map(|axis| along(axis.to_array())).map(|(axis, sign)| (axis, f64::from(sign) / units));
+        let outward = [[forward.x, right.x, up.x], [forward.y, right.y, up.y], [forward.z, right.z, up.z]].map(along);
+        Ok(Self { space, axes, inward, outward })
+    }
+
+    /// A position, unchecked.
+    #[inline(always)]
+    pub fn point_from(&self, point: &[f64; 3]) -> Point {
+        let along = |(axis, metres): (usize, f64)| point.at(axis.min(2)) * metres;
+        let [forward, right, up] = self.inward;
+        Point { x: along(forward), y: along(right), z: along(up) }
     }
 
     #[inline(always)]
-    pub fn point_in(&self, [x, y, z]: [f64; 3], argument: &'static str) -> Result<Point> {
-        let along = |[a, b, c]: [f64; 3]| a * x + b * y + c * z;
-        let [forward, right, up] = self.inward;
-        let point = Point { x: along(forward), y: along(right), z: along(up) };
+    pub fn point_in(&self, point: [f64; 3], argument: &'static str) -> Result<Point> {
+        let point = self.point_from(&point);
         require(point.within(MAX_COORDINATE), argument, "must be finite and within 1e10 m of the origin")?;
         Ok(point)
     }
 
-    #[inline(always)]
     pub fn point_out(&self, point: Point) -> [f64; 3] {
-        let along = |[a, b, c]: [f64; 3]| a * point.x + b * point.y + c * point.z;
+        self.place_out(&point, &Vec3::ZERO)
+    }
+
+    /// The position `offset` from `origin`. References let a batch pick each component straight from memory.
+    #[inline(always)]
+    pub fn place_out(&self, origin: &Point, offset: &Vec3) -> [f64; 3] {
+        let (origin, offset): (&[f64; 3], &[f32; 3]) = (bytemuck::cast_ref(origin), bytemuck::cast_ref(offset));
+        let along = |(axis, sign): (usize, f32)| {
+            (origin.at(axis.min(2)) + f64::from(offset.at(axis.min(2)))) * f64::from(sign * self.space.units_per_metre)
+        };
+        let [x, y, z] = self.outward;
+        [along(x), along(y), along(z)]
+    }
+
+    /// A vector along the host's axes, times `scale`.
+    #[inline(always)]
+    pub fn scaled_out(&self, vector: &Vec3, scale: f32) -> [f32; 3] {
+        let vector: &[f32; 3] = bytemuck::cast_ref(vector);
+        let along = |(axis, sign): (usize, f32)| vector.at(axis.min(2)) * (sign * scale);
         let [x, y, z] = self.outward;
         [along(x), along(y), along(z)]
     }
@@ -127,7 +153,7 @@ impl Converter {
 
     #[inline(always)]
     pub fn vector_out(&self, vector: Vec3) -> [f32; 3] {
-        self.direction_out(vector * self.space.units_per_metre)
+        self.scaled_out(&vector, self.space.units_per_metre)
     }
 
     /// An offset that is forward, right and up already, in the host's unit.
@@ -153,7 +179,7 @@ impl Converter {
 
     #[inline(always)]
     pub fn direction_out(&self, direction: Vec3) -> [f32; 3] {
-        self.axes.apply(direction).to_array()
+        self.scaled_out(&direction, 1.0)
     }
 
     /// A length, speed or acceleration that may not be negative.
@@ -180,14 +206,15 @@ impl Converter {
     #[inline]
     pub fn pose_in(&self, pose: &Pose, upright: bool) -> Result<(Point, Basis)> {
         let position = self.point_in(pose.position, "pivot.position")?;
+        let (forward, up) = (self.axes.undo(Vec3::from_array(pose.forward)), Vec3::from_array(pose.up));
+        if let Some(heading) = forward.level().direction().filter(|_| upright & forward.within(1e15) & up.within(1e15))
+        {
+            return Ok((position, Basis::upright(heading)));
+        }
         let forward = self.direction_in(pose.forward, "pivot.forward")?.unwrap_or(Vec3::FORWARD);
         let up = self.direction_in(pose.up, "pivot.up")?.unwrap_or(Vec3::UP);
-        let basis = match forward.level().direction() {
-            Some(heading) if upright => Basis::upright(heading),
-            None if upright => Basis::upright(Basis::looking(forward, up).heading()),
-            _ => Basis::looking(forward, up),
-        };
-        Ok((position, basis))
+        let basis = Basis::looking(forward, up);
+        Ok((position, if upright { Basis::upright(basis.heading()) } else { basis }))
     }
 
     pub fn pose_out(&self, position: Point, basis: &Basis) -> Pose {

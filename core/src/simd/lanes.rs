@@ -58,6 +58,16 @@ pub(crate) struct Columns {
 
 impl Columns {
     #[inline(always)]
+    pub const fn new([x, y, z]: [Column; 3]) -> Self {
+        Self { x, y, z }
+    }
+
+    #[inline(always)]
+    pub const fn parts(self) -> [Column; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    #[inline(always)]
     pub fn get(&self, lane: usize) -> Vec3 {
         Vec3::new(self.x.get(lane), self.y.get(lane), self.z.get(lane))
     }
@@ -142,6 +152,16 @@ impl<S: Simd> Mul<Floats<S>> for Triple<S> {
 }
 
 impl<S: Simd> Mask<S> {
+    /// [`Self::select`] for vectors.
+    #[inline(always)]
+    pub fn choose(self, if_true: Triple<S>, if_false: Triple<S>) -> Triple<S> {
+        Triple {
+            x: self.select(if_true.x, if_false.x),
+            y: self.select(if_true.y, if_false.y),
+            z: self.select(if_true.z, if_false.z),
+        }
+    }
+
     /// Which lanes hold an item below `count`, when the first holds item `first`.
     #[inline(always)]
     pub fn below(simd: S, first: usize, count: usize) -> Self {

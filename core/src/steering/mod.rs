@@ -5,6 +5,7 @@
 //! [`steer`](Workspace::steer). Members are stored as whole records, which suits joining, reading and saving. The
 //! workspace holds one group's hot fields in lanes, and stays in the first-level cache.
 
+mod gather;
 mod give_way;
 mod modify;
 mod neighbours;
@@ -91,6 +92,6 @@ impl Workspace<'_> {
                 give_way::give_way(self, frame, pass, dodged);
             }
         }
-        publish::publish(self, pass, members);
+        publish::publish(self, frame, pass, members);
     }
 }

@@ -59,10 +59,11 @@ impl Workspace<'_> {
         describe: &dyn Fn(usize, &Member) -> Surroundings<'c>,
     ) {
         let on_group = !frame.modifiers.bound(group).is_empty();
+        if !(on_group || self.modified) {
+            return;
+        }
         for (index, member) in members.iter_mut().enumerate() {
-            if on_group
-                || self.modified && frame.bodies.motions.at(member.body as usize).flags.contains(MotionFlags::MODIFIED)
-            {
+            if on_group || frame.bodies.motions.at(member.body as usize).flags.contains(MotionFlags::MODIFIED) {
                 self.modify_member(frame, group, index, member, &describe(index, member));
             } else if member.flags.contains(MemberFlags::TAGGED) {
                 set_tags(member, IntentTags::default());

@@ -1,11 +1,13 @@
 //! Writes a group's results into its members.
 
-use super::Pass;
-use super::workspace::Workspace;
+use pulp::{Simd, WithSimd};
+
+use super::gather::eight;
+use super::workspace::{Block, Workspace};
+use super::{Frame, Pass};
 use crate::intent::{Member, MemberFlags};
-use crate::math::{MAX_LENGTH, Vec3};
-use crate::memory::SliceExt;
-use crate::simd::MAX_LANES;
+use crate::math::MAX_LENGTH;
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, read_rows, write_rows};
 
 /// The flags that each step decides afresh, and whose change the host should hear of.
 const STATUS: MemberFlags = MemberFlags::VALID
@@ -15,46 +17,81 @@ const STATUS: MemberFlags = MemberFlags::VALID
     .union(MemberFlags::FREE)
     .union(MemberFlags::SUSPENDED);
 
-pub(super) fn publish(work: &Workspace<'_>, pass: &Pass<'_>, members: &mut [Member]) {
-    let (group, shift) = (*pass.group, pass.shift);
-    let [distance, speed, angle] = [group.changed_distance, group.changed_speed, group.changed_angle].map(|x| x * x);
-    for (block, members) in work.blocks.iter().zip(members.chunks_mut(MAX_LANES)) {
-        for (lane, member) in members.iter_mut().enumerate() {
-            let mut status = block.status.at(lane);
-            let (target, velocity) = (block.target.get(lane), block.velocity.get(lane));
-            let speed_squared = velocity.length_squared();
-            if !(status.contains(MemberFlags::VALID) && speed_squared <= 4.0 * MAX_LENGTH * MAX_LENGTH) {
-                (member.target, member.velocity) = (member.target - shift, Vec3::ZERO);
-                member.invalidate();
-                continue;
-            }
-            member.target = target;
-            member.velocity = velocity;
-            member.prediction = block.prediction.get(lane);
-            member.response = block.response.get(lane);
-            member.stalled = block.stalled.get(lane);
+pub(super) fn publish(work: &Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>, members: &mut [Member]) {
+    frame.backend.run(Publish { blocks: work.blocks, members, pass });
+}
 
-            let old = member.flags;
-            let stall_seconds = if old.contains(MemberFlags::NEEDS_PATH) { 0.0 } else { group.stall_seconds };
-            let lost = (member.stalled > stall_seconds) | old.contains(MemberFlags::CUT_OFF);
-            status.set(MemberFlags::NEEDS_PATH, lost & (status == MemberFlags::VALID));
-            status.set(MemberFlags::MOVING, speed_squared > 0.0);
+struct Publish<'k> {
+    blocks: &'k [Block],
+    members: &'k mut [Member],
+    pass: &'k Pass<'k>,
+}
 
-            let sent_target = member.sent_target - shift;
-            let changed = (old & (STATUS | MemberFlags::RESEND) != status)
-                | ((target - sent_target).length_squared() > distance)
-                | ((velocity - member.sent_velocity).length_squared() > speed)
-                | ((member.facing.level() - member.sent_facing).length_squared() > angle);
-            member.sent_target = sent_target;
-            if changed {
-                (member.sent_target, member.sent_velocity, member.sent_facing) =
-                    (target, velocity, member.facing.level());
-                status |= MemberFlags::CHANGED;
+impl WithSimd for Publish<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let (group, shift) = (*self.pass.group, Triple::splat(simd, self.pass.shift));
+        let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
+        macro_rules! exceeds {
+            ($squared:expr, $bound:expr) => {
+                Floats::splat(simd, $bound * $bound).less($squared)
+            };
+        }
+        for (block, members) in self.blocks.iter().zip(self.members.chunks_mut(MAX_LANES)) {
+            let Some(first) = members.first() else { break };
+            let all = eight(first, members);
+            let [mut flags, mut stalled, forward, right, up, facing_x, facing_y, facing_z] =
+                read_rows::<S, _, 0>(simd, &all);
+            let [a, b, c, d, e, f, mut sent_x, mut sent_y] = read_rows::<S, _, 3>(simd, &all);
+            let (mut sent_targets, mut sent_velocities) = (Columns::new([a, b, c]), Columns::new([d, e, f]));
+            let mut velocities = block.velocity;
+            for at in lane_starts::<S>() {
+                let old = Words::of(flags.load(simd, at));
+                let status = Words::of(bytemuck::cast::<_, Column>(block.status).load(simd, at));
+                let (target, velocity) = (block.target.load(simd, at), velocities.load(simd, at));
+                let speed_squared = velocity.weighted_squared(one);
+                let sound = speed_squared.less(Floats::splat(simd, 4.0 * MAX_LENGTH * MAX_LENGTH));
+                let valid = status.has(MemberFlags::VALID.bits()) & sound;
+                let velocity = valid.choose(velocity, Triple { x: zero, y: zero, z: zero });
+                let waited = valid.select(block.stalled.load(simd, at), zero);
+
+                let patience =
+                    old.has(MemberFlags::NEEDS_PATH.bits()).select(zero, Floats::splat(simd, group.stall_seconds));
+                let steered = status.equals(Words::splat(simd, MemberFlags::VALID.bits()));
+                let lost = (patience.less(waited) | old.has(MemberFlags::CUT_OFF.bits())) & steered;
+                let status = status
+                    | Words::when(lost, MemberFlags::NEEDS_PATH.bits())
+                    | Words::when(zero.less(speed_squared), MemberFlags::MOVING.bits());
+                let status = status.unless(!valid, STATUS.bits());
+
+                let (sent_target, sent_velocity) =
+                    (sent_targets.load(simd, at) - shift, sent_velocities.load(simd, at));
+                let (x, y, last_x, last_y) =
+                    (facing_x.load(simd, at), facing_y.load(simd, at), sent_x.load(simd, at), sent_y.load(simd, at));
+                let changed = !(old & STATUS.union(MemberFlags::RESEND).bits()).equals(status)
+                    | exceeds!((target - sent_target).weighted_squared(one), group.changed_distance)
+                    | exceeds!((velocity - sent_velocity).weighted_squared(one), group.changed_speed)
+                    | exceeds!((x - last_x) * (x - last_x) + (y - last_y) * (y - last_y), group.changed_angle);
+                sent_targets.store(at, changed.choose(target, sent_target));
+                sent_velocities.store(at, changed.choose(velocity, sent_velocity));
+                sent_x.store(at, changed.select(x, last_x));
+                sent_y.store(at, changed.select(y, last_y));
+
+                let kept = old & !STATUS.union(MemberFlags::RESEND).union(MemberFlags::CHANGED).bits();
+                let kept =
+                    kept.unless(!valid | status.has(MemberFlags::SUSPENDED.bits()), MemberFlags::UNBROKEN.bits());
+                flags.store(at, (kept | status | Words::when(changed, MemberFlags::CHANGED.bits())).floats());
+                stalled.store(at, waited);
+                velocities.store(at, velocity);
             }
-            member.flags = old.difference(STATUS | MemberFlags::RESEND | MemberFlags::CHANGED) | status;
-            if status.contains(MemberFlags::SUSPENDED) {
-                member.flags.remove(MemberFlags::UNBROKEN);
-            }
+            let ([a, b, c], [d, e, f]) = (block.target.parts(), velocities.parts());
+            write_rows::<S, _, 1>(simd, members, [a, b, c, d, e, f, block.response, bytemuck::cast(block.body)]);
+            write_rows::<S, _, 0>(simd, members, [flags, stalled, forward, right, up, facing_x, facing_y, facing_z]);
+            let ([a, b, c], [d, e, f]) = (sent_targets.parts(), sent_velocities.parts());
+            write_rows::<S, _, 3>(simd, members, [a, b, c, d, e, f, sent_x, sent_y]);
+            members.iter_mut().enumerate().for_each(|(lane, member)| member.prediction = block.prediction.get(lane));
         }
     }
 }

@@ -5,8 +5,7 @@ use pulp::{Simd, WithSimd};
 
 use super::Frame;
 use super::give_way::{Agent, Pair};
-use crate::body::MotionFlags;
-use crate::intent::{GroupRecord, Member, MemberFlags};
+use crate::intent::MemberFlags;
 use crate::math::{Basis, Vec3, max, min};
 use crate::memory::{Carver, SliceExt};
 use crate::simd::{Column, Columns, MAX_LANES, Triple, lane_starts};
@@ -18,6 +17,7 @@ pub(super) const PAIRS_PER_MEMBER: usize = 10;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Block {
+    pub body: [u32; MAX_LANES],
     pub position: Columns,
     /// The velocity that the body really has.
     pub actual: Columns,
@@ -119,7 +119,7 @@ pub(crate) struct Workspace<'w> {
     /// Five for each member, which only one stage uses at a time.
     pub links: &'w mut [u16],
     pub(super) count: usize,
-    /// Whether any gathered body has modifiers of its own.
+    /// Whether any gathered body has modifiers of its own, or tags that modifiers left.
     pub(super) modified: bool,
 }
 
@@ -167,34 +167,6 @@ impl<'a> Workspaces<'a> {
 }
 
 impl Workspace<'_> {
-    /// Loads the members' bodies, relative to the group's origin.
-    pub fn gather(&mut self, frame: &Frame<'_>, group: &GroupRecord, members: &[Member]) {
-        self.count = members.len().min(self.blocks.len() * MAX_LANES);
-        let motions = &*frame.bodies.motions;
-        let mut seen = MotionFlags::empty();
-        for (block, members) in self.blocks.iter_mut().zip(members.chunks(MAX_LANES)) {
-            block.rate = Column::splat(f32::MAX);
-            block.scale = Column::splat(1.0);
-            block.catch_up = Column::splat(group.catch_up_distance);
-            for (lane, member) in members.iter().enumerate() {
-                let Some(motion) = motions.get(member.body as usize) else { continue };
-                seen |= motion.flags;
-                block.position.set(lane, motion.position - group.origin);
-                block.actual.set(lane, motion.velocity(frame.tick));
-                block.radius.set(lane, motion.radius);
-                block.top_speed.set(lane, motion.top_speed);
-                block.acceleration.set(lane, motion.acceleration);
-                let moving = member.flags.contains(MemberFlags::MOVING);
-                block.rest.set(lane, if moving { group.arrive_distance } else { 2.0 * group.arrive_distance });
-                block.stalled.set(lane, member.stalled);
-                block.error.set(lane, member.offset);
-                block.set_status(lane, MemberFlags::of_body(motion.flags));
-            }
-            block.speed_limit = block.top_speed;
-        }
-        self.modified = seen.contains(MotionFlags::MODIFIED);
-    }
-
     #[inline(always)]
     pub(super) fn lane(&self, member: usize) -> Option<(&Block, usize)> {
         self.blocks.get(member / MAX_LANES).map(|block| (block, member % MAX_LANES))

@@ -200,7 +200,6 @@ impl World<'_> {
     }
 
     /// Tells the library where one body is: a [`BodyUpdate`] or a pair of body and position.
-    #[inline(always)]
     pub fn set_position(&mut self, update: impl Into<BodyUpdate>) -> Result {
         let (update, space): (BodyUpdate, _) = (update.into(), &self.state.space);
         let motion = self.state.bodies.motion_mut(update.body, "body")?;
@@ -221,31 +220,39 @@ impl World<'_> {
     #[inline]
     pub fn set_positions(&mut self, updates: impl IntoIterator<Item: Into<BodyUpdate>>) -> Option<SkippedRows> {
         let (mut rows, mut skipped) = (updates.into_iter().map(Into::into).enumerate(), None);
-        while let Some((row, update)) = self.set_good_positions(&mut rows) {
-            if let Some(error) = self.skip_row(update) {
+        while let Some((row, update)) = self.set_usual_positions(&mut rows) {
+            if let Some(error) = self.set_row(update) {
                 skipped.get_or_insert(SkippedRows { count: 0, first: row, error }).count += 1;
             }
         }
         skipped
     }
 
-    /// Stops at the first bad row. A loop without calls or error values keeps the world's fields in registers.
+    /// Stops at the first row that is not the usual kind. A loop without calls or error values keeps the world's fields in registers.
     #[inline(never)]
-    fn set_good_positions(
+    fn set_usual_positions(
         &mut self,
         rows: &mut impl Iterator<Item = (usize, BodyUpdate)>,
     ) -> Option<(usize, BodyUpdate)> {
+        let (space, clock) = (self.state.space, self.state.clock);
+        let (generations, motions) = (self.state.bodies.records.generations(), &mut *self.state.bodies.motions);
         loop {
             let (row, update) = rows.next()?;
-            if self.set_position(update).is_err() {
+            let key = update.body.0;
+            // A dead body's record is zeroed, so an even generation that matches is refused as not placed.
+            let live = generations.get(key.index as usize) == Some(&key.generation);
+            let motion = motions
+                .get_mut(key.index as usize)
+                .filter(|_| live && update.facing.is_none() && update.velocity.is_none());
+            if !motion.is_some_and(|motion| motion.advance(clock, space.point_from(&update.position))) {
                 return Some((row, update));
             }
         }
     }
 
-    /// Finds out what is wrong with a row, and acts on it.
-    #[cold]
-    fn skip_row(&mut self, update: BodyUpdate) -> Option<Error> {
+    /// Applies any row, or acts on what is wrong with it.
+    #[inline(never)]
+    fn set_row(&mut self, update: BodyUpdate) -> Option<Error> {
         let (body, error) = (update.body, self.set_position(update).err()?);
         let state = &mut self.state;
         if let Some(motion) =

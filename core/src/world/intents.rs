@@ -1,7 +1,7 @@
 //! Reading intents, driver phases, and how groups are steered.
 
 use super::World;
-use crate::body::{BodyRecord, GroupKind};
+use crate::body::GroupKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::Body;
 use crate::intent::{
@@ -16,23 +16,22 @@ use crate::tags::Tag;
 /// How a member should move, as of the last step, in the host's space. Each value is converted when it is read.
 #[derive(Clone, Copy)]
 pub struct Intent<'w> {
-    state: &'w State<'w>,
-    record: &'w BodyRecord,
-    member: &'w Member,
-    origin: &'w Point,
+    pub(super) state: &'w State<'w>,
+    pub(super) member: &'w Member,
+    pub(super) origin: &'w Point,
 }
 
 impl<'w> Intent<'w> {
     /// Where the member should be.
     #[inline(always)]
     pub fn location(&self) -> [f64; 3] {
-        self.state.space.point_out(*self.origin + self.member.target)
+        self.state.space.place_out(self.origin, &self.member.target)
     }
 
     /// The velocity that takes it there without overshooting or touching the others.
     #[inline(always)]
     pub fn velocity(&self) -> [f32; 3] {
-        self.state.space.vector_out(self.member.velocity)
+        self.state.space.scaled_out(&self.member.velocity, self.state.space.length_out(1.0))
     }
 
     /// The length of that velocity.
@@ -44,13 +43,13 @@ impl<'w> Intent<'w> {
     /// The unit vector that it should face along in its slot.
     #[inline(always)]
     pub fn facing(&self) -> [f32; 3] {
-        self.state.space.direction_out(self.member.facing)
+        self.state.space.scaled_out(&self.member.facing, 1.0)
     }
 
     /// The velocity of its slot.
     #[inline(always)]
     pub fn prediction(&self) -> [f32; 3] {
-        self.state.space.vector_out(self.member.prediction)
+        self.state.space.scaled_out(&self.member.prediction, self.state.space.length_out(1.0))
     }
 
     /// 0 in its slot, rising to 1 at the catch-up distance.
@@ -98,7 +97,12 @@ impl<'w> Intent<'w> {
     /// The tags of a unit's slot.
     pub fn slot_tags(&self) -> &'w [Tag] {
         let state = self.state;
-        let squad = self.record.group.index(GroupKind::Squad).map(|index| state.squads.handle(index));
+        let squad = state
+            .bodies
+            .record_at(self.member.body)
+            .group
+            .index(GroupKind::Squad)
+            .map(|index| state.squads.handle(index));
         let layout = squad.and_then(|squad| state.inputs(squad).ok()).map(|inputs| inputs.layout);
         let slot = layout.and_then(|layout| layout.slots.get(layout.slot_of(self.member)?));
         slot.map_or(&[], |slot| state.tags.members(slot.tags))
@@ -128,7 +132,7 @@ impl World<'_> {
         let member = roster.members.get(index).get(usize::from(record.place));
         let found =
             member.filter(|member| member.flags.contains(MemberFlags::VALID)).zip(roster.groups.get(index as usize));
-        Ok(found.map(|(member, group)| Intent { state, record, member, origin: &group.origin }))
+        Ok(found.map(|(member, group)| Intent { state, member, origin: &group.origin }))
     }
 
     /// What one body's driver should do now. This takes a release, so that it is reported once.

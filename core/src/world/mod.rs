@@ -3,6 +3,7 @@
 mod bodies;
 mod follow;
 mod formations;
+mod intent_rows;
 mod intents;
 mod marching;
 mod modifiers;
@@ -18,6 +19,7 @@ mod teams;
 
 pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
 pub use follow::Following;
+pub use intent_rows::IntentRow;
 pub use intents::Intent;
 pub use marching::{March, MarchInfo};
 pub use replication::FormationRequest;

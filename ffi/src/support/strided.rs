@@ -37,6 +37,28 @@ impl Rows {
             unsafe { self.first.add(row * self.stride).cast::<T>().write_unaligned(value) };
         }
     }
+
+    /// The rows from `first` on.
+    #[inline(always)]
+    fn from(self, first: usize) -> Self {
+        Self {
+            first: self.first.wrapping_add(first.wrapping_mul(self.stride)),
+            count: self.count.saturating_sub(first),
+            ..self
+        }
+    }
+
+    /// Writes a value for each of `items`, from the row `first` on.
+    #[inline(always)]
+    unsafe fn fill<I, T>(self, first: usize, items: &[I], value: impl Fn(&I) -> T) {
+        let rows = self.from(first);
+        let items = items.get(..rows.count).unwrap_or(items);
+        let mut at = rows.first;
+        for item in items {
+            unsafe { at.cast::<T>().write_unaligned(value(item)) };
+            at = at.wrapping_add(rows.stride);
+        }
+    }
 }
 
 /// An input column.
@@ -52,6 +74,12 @@ impl<T: Pod> Column<T> {
     #[inline(always)]
     pub fn get(self, row: usize) -> Option<T> {
         unsafe { self.0.read(row) }
+    }
+
+    /// The rows from `first` on.
+    #[inline(always)]
+    pub fn from(self, first: usize) -> Self {
+        Self(self.0.from(first), PhantomData)
     }
 
     #[inline(always)]
@@ -77,6 +105,11 @@ impl<T: Pod> ColumnOut<T> {
     #[inline(always)]
     pub fn set(self, row: usize, value: T) {
         unsafe { self.0.write(row, value) }
+    }
+
+    #[inline(always)]
+    pub fn fill<I>(self, first: usize, items: &[I], value: impl Fn(&I) -> T) {
+        unsafe { self.0.fill(first, items, value) }
     }
 }
 
@@ -133,6 +166,22 @@ impl VectorColumnOut {
 
     pub fn is_wanted(self) -> bool {
         self.0.rows.count > 0
+    }
+
+    #[inline(always)]
+    pub fn fill_points<I>(self, first: usize, items: &[I], point: impl Fn(&I) -> [f64; 3]) {
+        let VectorColumn { rows, wide } = self.0;
+        unsafe {
+            if wide { rows.fill(first, items, point) } else { rows.fill(first, items, |item| narrow(point(item))) }
+        }
+    }
+
+    #[inline(always)]
+    pub fn fill_vectors<I>(self, first: usize, items: &[I], vector: impl Fn(&I) -> [f32; 3]) {
+        let VectorColumn { rows, wide } = self.0;
+        unsafe {
+            if wide { rows.fill(first, items, |item| widen(vector(item))) } else { rows.fill(first, items, vector) }
+        }
     }
 
     #[inline(always)]
