@@ -1248,6 +1248,12 @@ typedef struct ManipleStepDesc {
     ManipleModifierCallback callback;
     // Optional: passed on to the callback.
     void *user;
+    // Optional: rows of `ManipleBriefIntent`, which the jobs fill as they go. That is faster than reading intents
+    // afterwards. A body's row is the low 32 bits of its handle, which are below `capacities.bodies`. Only members of
+    // active groups are written, and none in a pause. The rows must last until the step has finished.
+    struct ManipleColumnOut intents;
+    // The rows of `intents`. Bodies past them are left out.
+    size_t intent_count;
 } ManipleStepDesc;
 
 // A `MANIPLE_QUERY_*` value: the kind of a node.
@@ -1300,6 +1306,24 @@ typedef struct ManipleWorldSettings {
     // The navigation requests that a step may make, up to `capacities.navigation_requests`. Zero means that many.
     uint32_t navigation_budget;
 } ManipleWorldSettings;
+
+// The part of an intent that moves a body. It never grows. The fields are those of `ManipleIntent`.
+typedef struct ManipleBriefIntent {
+    // Where the member should be.
+    double location[3];
+    // The velocity that takes it there.
+    float velocity[3];
+    // The length of that velocity.
+    float speed;
+    // The unit vector that it should face along.
+    float facing[3];
+    // 0 in its slot, rising to 1 at the catch-up distance.
+    float response;
+    // Without `MANIPLE_INTENT_VALID`, every field is zero.
+    ManipleIntentFlags flags;
+    // A unit's slot id, or a follower's slot number.
+    uint32_t slot;
+} ManipleBriefIntent;
 
 
 

@@ -1105,6 +1105,8 @@ struct StepDesc {
     float seconds{};
     ModifierCallback callback{};
     void *user{};
+    ColumnOut intents{};
+    size_t intent_count{};
 
     [[nodiscard]] static StepDesc defaults(float units_per_metre) {
         StepDesc out{};
@@ -1157,6 +1159,17 @@ struct WorldSettings {
     }
 };
 static_assert(sizeof(WorldSettings) == sizeof(ManipleWorldSettings));
+
+struct BriefIntent {
+    std::array<double, 3> location{};
+    std::array<float, 3> velocity{};
+    float speed{};
+    std::array<float, 3> facing{};
+    float response{};
+    IntentFlags flags{};
+    uint32_t slot{};
+};
+static_assert(sizeof(BriefIntent) == sizeof(ManipleBriefIntent));
 
 inline uint32_t version() {
     return maniple_version();

@@ -92,8 +92,8 @@ double idle_step(bool populated) {
     std::vector<double> frames(100);
     for (double &frame : frames) {
         frame = seconds_of([&] { CHECK_OK(maniple_step(world, &army.step)); });
-        for (size_t i = 0; i < army.steered; i++) army.bodies[i] = army.intents[i].location;
-        army.give_positions(), army.read_intents(0, army.steered);
+        for (size_t i = 0; i < army.steered; i++) std::memcpy(&army.bodies[i], army.intents[i].location, sizeof(Vec3));
+        army.give_positions();
     }
     return median(frames);
 }
@@ -106,6 +106,12 @@ double step_over_copy() {
     const auto [step, copying] = race([&] { return army.frame(); }, copy);
     CHECK(to == from);
     return step / copying;
+}
+
+double reading_afterwards() {
+    Army army(UNITS, 16);
+    army.reads_afterwards = true;
+    return usual_frame(army);
 }
 
 double bytes_per_unit(bool navigating) {
@@ -147,6 +153,7 @@ int main(int argc, char **argv) {
         {"regroup_worst_ms", [] { return 1e3 * worst_frame(300, regroupings); }},
         {"empty_step_ns", [] { return 1e9 * idle_step(false); }},
         {"resting_unit_ns", [] { return 1e9 * idle_step(true) / UNITS; }},
+        {"read_afterwards_unit_ns", [] { return 1e9 * reading_afterwards() / UNITS; }},
         {"step_over_copy", step_over_copy},
         {"unit_bytes", [] { return bytes_per_unit(false); }},
         {"navigating_unit_bytes", [] { return bytes_per_unit(true); }},

@@ -47,8 +47,8 @@ double crowd_over_step() {
         for (int i = 0; i < int(army.steered); i++) {
             const Intent &intent = army.intents[size_t(i)];
             const float *at = crowd.getAgent(i)->npos;
-            const float wanted[] = {intent.velocity[0] + 2 * float(intent.location.x - at[0]), 0,
-                                    intent.velocity[1] + 2 * float(intent.location.y - at[2])};
+            const float wanted[] = {intent.velocity[0] + 2 * float(intent.location[0] - at[0]), 0,
+                                    intent.velocity[1] + 2 * float(intent.location[1] - at[2])};
             CHECK(crowd.requestMoveVelocity(i, wanted));
         }
         theirs.push_back(seconds_of([&] { crowd.update(SECONDS, nullptr); }));

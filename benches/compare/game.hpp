@@ -108,12 +108,8 @@ struct PlainGame {
     }
 };
 
-// All that the hand-written loop gives.
-struct Intent {
-    Vec3 location;
-    float velocity[3], facing[3], speed, response;
-    uint32_t slot, flags;
-};
+// It has all that the hand-written loop gives.
+using Intent = ManipleBriefIntent;
 
 // Room for `units` units in squads of `size` and nothing else.
 inline ManipleCapacities squad_capacities(uint32_t units, uint32_t size) {
@@ -135,7 +131,9 @@ struct Game {
     std::vector<Vec3> bodies;
     std::vector<Intent> intents;
     Mover move;
-    const ManipleStepDesc step{sizeof step, SECONDS, nullptr, nullptr};
+    ManipleStepDesc step{sizeof step, SECONDS, nullptr, nullptr, {}, 0};
+    // Whether intents are read by handle after the step, rather than written by it.
+    bool reads_afterwards = false;
 
     explicit Game(const ManipleCapacities &room) {
         ManipleWorldDesc desc;
@@ -150,6 +148,7 @@ struct Game {
         bodies.push_back(at);
         CHECK_OK(maniple_body_create(world, &bodies.back().x, nullptr, &handles.emplace_back()));
         if (is_steered) intents.resize(++steered);
+        step.intents.data = intents.data(), step.intent_count = steered;
     }
 
     void give_positions() {
@@ -160,12 +159,12 @@ struct Game {
         CHECK_OK(maniple_bodies_set_positions(world, &batch, nullptr));
     }
 
-    void read_intents(size_t first, size_t end) {
-        Intent &row = intents[first];
+    void read_intents() {
+        Intent &row = intents[0];
         ManipleIntents batch{};
-        batch.struct_size = sizeof batch, batch.count = uint32_t(end - first);
-        batch.bodies.data = &handles[first];
-        batch.locations = {&row.location, sizeof row, MANIPLE_SCALAR_F64};
+        batch.struct_size = sizeof batch, batch.count = uint32_t(steered);
+        batch.bodies.data = handles.data();
+        batch.locations = {row.location, sizeof row, MANIPLE_SCALAR_F64};
         batch.velocities = {row.velocity, sizeof row, MANIPLE_SCALAR_F32};
         batch.facings = {row.facing, sizeof row, MANIPLE_SCALAR_F32};
         batch.speeds = {&row.speed, sizeof row}, batch.responses = {&row.response, sizeof row};
@@ -175,8 +174,9 @@ struct Game {
 
     void think() {
         give_positions();
+        step.intent_count = reads_afterwards ? 0 : steered;
         CHECK_OK(maniple_step(world, &step));
-        read_intents(0, steered);
+        if (reads_afterwards) read_intents();
     }
 
     void act() {
@@ -187,8 +187,8 @@ struct Game {
     void check_in_formation() const {
         size_t near = 0;
         for (size_t i = 0; i < steered; i++) {
-            const Vec3 &to = intents[i].location;
-            near += (intents[i].flags & MANIPLE_INTENT_SHOULD_MOVE) && std::hypot(to.x - bodies[i].x, to.y - bodies[i].y) < 0.3;
+            const double *to = intents[i].location;
+            near += (intents[i].flags & MANIPLE_INTENT_SHOULD_MOVE) && std::hypot(to[0] - bodies[i].x, to[1] - bodies[i].y) < 0.3;
         }
         CHECK(near == steered);
     }

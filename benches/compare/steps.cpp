@@ -57,7 +57,6 @@ double two_threads() {
         CHECK_OK(maniple_step_begin(two.world, &two.step, 2));
         worker.both([&](uint32_t job) { CHECK_OK(maniple_step_run_job(two.world, job)); });
         CHECK_OK(maniple_step_finish(two.world));
-        worker.both([&](uint32_t half) { two.read_intents(half * UNITS / 2, (half + 1) * UNITS / 2); });
     };
     const auto [first, second] = race([&] { return one.frame(); }, [&] { return two.frame(think_on_two); }, 30);
     uint64_t hashes[2];

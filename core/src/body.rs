@@ -129,6 +129,7 @@ impl Motion {
     #[inline(always)]
     pub fn advance(&mut self, clock: Clock, position: Point) -> bool {
         const STEADY: MotionFlags = MotionFlags::PLACED.union(MotionFlags::TRACKED);
+        crate::simd::prefetch(self, 48 * size_of::<Self>());
         let velocity = (position - self.position) * clock.rate;
         let usual = self.stamp == clock.tick.wrapping_sub(1)
             && self.flags & STEADY.union(MotionFlags::FACED) == STEADY

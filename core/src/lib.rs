@@ -58,6 +58,8 @@ pub use simd::Vectors;
 pub use snapshot::{BEHAVIOUR_VERSION, SNAPSHOT_VERSION};
 pub use squad::SquadSettings;
 pub use state::{Capacities, WorldDesc};
+#[doc(hidden)]
+pub use steering::{IntentSink, Steered};
 pub use steering::{ModifierCallback, ModifierContext};
 pub use step::{Job, Jobs, Step};
 pub use tags::{QueryNode, Tag};

@@ -4,11 +4,13 @@
 //! implements [`pulp::WithSimd`], marks everything it calls `#[inline(always)]`, and runs through [`Backend::run`].
 
 mod lanes;
+mod prefetch;
 mod rows;
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
+pub(crate) use prefetch::prefetch;
 use pulp::{Simd, WithSimd};
 pub(crate) use rows::{Words, read_rows, write_rows};
 

@@ -5,7 +5,7 @@ use crate::follow::TrainsPart;
 use crate::math::min;
 use crate::squad::{SquadsPart, TURN_DUE};
 use crate::state::State;
-use crate::steering::{Frame, ModifierCallback, Workspace, Workspaces};
+use crate::steering::{Frame, IntentSink, ModifierCallback, Workspace, Workspaces};
 
 /// A step shorter than this many seconds is a pause.
 const SHORTEST_STEP: f32 = 1e-6;
@@ -78,10 +78,10 @@ impl<'w> Iterator for Jobs<'w> {
 impl ExactSizeIterator for Jobs<'_> {}
 
 impl<'w> Job<'w> {
-    /// Replaces the step's callback, which lets the C interface give each thread its own.
+    /// Replaces the step's callback and adds a sink, which lets the C interface give each thread its own.
     #[doc(hidden)]
-    pub fn with_callback(mut self, callback: Option<&'w ModifierCallback<'w>>) -> Self {
-        self.frame.callback = callback;
+    pub fn with_hooks(mut self, callback: Option<&'w ModifierCallback<'w>>, sink: Option<&'w IntentSink<'w>>) -> Self {
+        (self.frame.callback, self.frame.sink) = (callback, sink);
         self
     }
 
@@ -117,6 +117,7 @@ impl State<'_> {
                 modifiers: &self.modifiers,
                 navigation: &self.navigation,
                 callback: step.callback,
+                sink: None,
             },
             squads: self.squads.part(&mut self.units, &mut self.marches, &self.formations, &self.roles),
             trains: self.trains.part(&mut self.followers),

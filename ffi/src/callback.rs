@@ -2,8 +2,9 @@
 
 use core::ffi::c_void;
 
-use maniple::{Draft, Job, ModifierCallback, ModifierContext};
+use maniple::{Draft, Job, ModifierCallback, ModifierContext, Steered};
 
+use crate::brief::Briefs;
 use crate::intent::{DRIVER_POLICIES, MOVE_POLICIES, intent_tags, tag_array};
 use crate::support::*;
 use crate::*;
@@ -72,28 +73,24 @@ unsafe impl layout::Pod for ManipleModifierCallback {}
 pub(crate) struct Callback {
     function: ManipleModifierCallback,
     user: *mut c_void,
+    briefs: Briefs,
 }
 
 // SAFETY: a host that runs jobs on several threads is told that its callback runs on them.
 unsafe impl Sync for Callback {}
 
 impl Callback {
-    pub fn new(desc: &ManipleStepDesc) -> Self {
-        Self { function: desc.callback, user: desc.user }
+    pub unsafe fn new(desc: &ManipleStepDesc) -> Result<Self> {
+        Ok(Self { function: desc.callback, user: desc.user, briefs: unsafe { Briefs::new(desc) }? })
     }
 
-    /// Gives `body` the callback as the core takes it. It will call the host in the mode `host`.
-    pub fn lend<R>(&self, host: FloatMode, body: impl FnOnce(Option<&ModifierCallback<'_>>) -> R) -> R {
+    /// Runs a job on a thread whose host expects the floating-point mode `host`.
+    pub fn run(&self, job: Job<'_>, host: FloatMode) {
         let call = |context: &ModifierContext<'_>, draft: &mut Draft| self.call(host, context, draft);
-        body(self.function.map(|_| &call as &ModifierCallback<'_>))
-    }
-
-    /// Runs a job on a thread that is in the host's floating-point mode.
-    pub fn run(&self, job: Job<'_>) {
-        self.lend(FloatMode::current(), |callback| {
-            let mut job = Some(job.with_callback(callback));
-            FloatMode::DEFAULT.run(&mut || job.take().map(Job::run));
-        });
+        let (briefs, callback) = (self.briefs, self.function.map(|_| &call as &ModifierCallback<'_>));
+        let write = move |group: Steered<'_>| briefs.write(group);
+        let mut job = Some(job.with_hooks(callback, briefs.is_wanted().then_some(&write)));
+        FloatMode::DEFAULT.run(&mut || job.take().map(Job::run));
     }
 
     #[inline(never)]

@@ -39,7 +39,7 @@ pub const MANIPLE_INTENT_NEEDS_PATH: ManipleIntentFlags = 8;
 pub const MANIPLE_INTENT_HAS_SLOT: ManipleIntentFlags = 16;
 
 #[inline(always)]
-fn flags(intent: &Intent<'_>) -> ManipleIntentFlags {
+pub(crate) fn flags(intent: &Intent<'_>) -> ManipleIntentFlags {
     let bit = |is_set, bit| if is_set { bit } else { 0 };
     MANIPLE_INTENT_VALID
         | bit(intent.should_move(), MANIPLE_INTENT_SHOULD_MOVE)

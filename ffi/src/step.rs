@@ -22,6 +22,12 @@ pub struct ManipleStepDesc {
     pub callback: ManipleModifierCallback,
     /// Optional: passed on to the callback.
     pub user: *mut c_void,
+    /// Optional: rows of `ManipleBriefIntent`, which the jobs fill as they go. That is faster than reading intents
+    /// afterwards. A body's row is the low 32 bits of its handle, which are below `capacities.bodies`. Only members of
+    /// active groups are written, and none in a pause. The rows must last until the step has finished.
+    pub intents: ManipleColumnOut,
+    /// The rows of `intents`. Bodies past them are left out.
+    pub intent_count: usize,
 }
 
 impl Growable for ManipleStepDesc {}
@@ -45,7 +51,7 @@ struct Parked {
 
 impl Parked {
     fn run(self) {
-        self.job.into_iter().for_each(|job| self.callback.run(job));
+        self.job.into_iter().for_each(|job| self.callback.run(job, FloatMode::current()));
     }
 }
 
@@ -75,11 +81,11 @@ impl Parking {
 
     fn park(&self, world: &'static mut World<'static>, desc: &ManipleStepDesc, count: u32, host: FloatMode) -> Result {
         require(count > 0, "jobs", "must be at least 1")?;
-        let mut step = Step::new(desc.seconds);
+        let (mut step, callback) = (Step::new(desc.seconds), unsafe { Callback::new(desc) }?);
         step.jobs = count;
         let mut jobs = world.begin_step(step)?;
         for bay in self.bays.iter().take(count as usize) {
-            let mut parked = Some(Parked { job: jobs.next(), callback: Callback::new(desc) });
+            let mut parked = Some(Parked { job: jobs.next(), callback });
             bay.write(|bay| *bay = parked.take());
             // It is still here only if a thread asked for it too early, at this very moment.
             host.run(&mut || parked.take().map(Parked::run));
@@ -95,11 +101,10 @@ pub unsafe extern "C" fn maniple_step(world: *mut ManipleWorld, desc: *const Man
     unsafe {
         write(world, |world| {
             let desc = descriptor(desc, "desc")?;
-            Callback::new(&desc).lend(host, |callback| {
-                let mut step = Step::new(desc.seconds);
-                step.callback = callback;
-                world.step(step)
-            })
+            let callback = Callback::new(&desc)?;
+            world.begin_step(Step::new(desc.seconds))?.for_each(|job| callback.run(job, host));
+            world.finish_step();
+            Ok(())
         })
     }
 }

@@ -92,7 +92,7 @@ static void hold_and_try_to_get_back_in(const ManipleModifierContext *context, M
 static void callback_edits_the_draft_in_the_hosts_mode_and_cannot_get_back_in(Scene *scene) {
     ManipleModifier modifier = {.edits = MANIPLE_EDIT_CALLBACK, .callback_value = 42};
     ManipleModifierTarget target = {.squad = scene->squads[0]};
-    ManipleStepDesc step = {sizeof step, TICK, hold_and_try_to_get_back_in, scene};
+    ManipleStepDesc step = {.struct_size = sizeof step, .seconds = TICK, .callback = hold_and_try_to_get_back_in, .user = scene};
     ManipleModifierSet set;
     CHECK_OK(maniple_modifiers_create(scene->world, &modifier, sizeof modifier, 1, &target, &set));
     for (int as_jobs = 0; as_jobs < 2; as_jobs++) {

@@ -150,7 +150,7 @@ class Game {
     }
 
     void step() {
-        const ManipleStepDesc desc = {sizeof desc, TICK, nullptr, nullptr};
+        const ManipleStepDesc desc = {sizeof desc, TICK, nullptr, nullptr, {}, 0};
         CHECK_OK(maniple_step(world, &desc));
         if (delay == 0) return CHECK_OK(maniple_detour::serve(world, mesh.query, &mesh.filter));
         in_flight.emplace_back();

@@ -80,7 +80,7 @@ impl TrainsPart<'_> {
             });
             let (flow, flying) = (Flow::Loose(leader.velocity(frame.tick)), group.flags.contains(GroupFlags::FLYING));
             let (obstacles, leader) = (obstacles.get(index), frame.leader_of(group));
-            work.steer(frame, &Pass { group, shift, flow, flying, lead: 0.0, obstacles, leader }, members);
+            work.steer(frame, &Pass { group, shift, flow, flying, obstacles, leader }, members);
             raised |= group.raised;
         }
         raised != 0

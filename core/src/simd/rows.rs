@@ -104,7 +104,8 @@ impl<S: Simd> Words<S> {
     /// `bits` in the lanes of `mask`, and zero in the others.
     #[inline(always)]
     pub fn when(mask: Mask<S>, bits: u32) -> Self {
-        Self(mask.0, mask.0.transmute_u32s_m32s(mask.1)) & bits
+        let simd = mask.0;
+        Self(simd, simd.select_u32s(mask.1, simd.splat_u32s(bits), simd.splat_u32s(0)))
     }
 
     /// Without `bits` in the lanes of `mask`.

@@ -5,6 +5,7 @@ use crate::formation::{Formations, Roles};
 use crate::intent::{Bound, Group, GroupFlags, Member, MemberFlags, Roster, RosterPart};
 use crate::march::{Column, Marches, MarchesPart};
 use crate::math::{Basis, Vec3};
+use crate::simd::prefetch;
 use crate::steering::{Flow, Frame, Pass, Surroundings, Workspace};
 use crate::tags::TagSet;
 
@@ -53,6 +54,9 @@ impl SquadsPart<'_> {
         for (squad, group) in
             records.iter_mut().zip(groups).filter(|(squad, _)| squad.flags.contains(SquadFlags::ACTIVE))
         {
+            (0..size_of::<SquadRecord>())
+                .step_by(64)
+                .for_each(|line| prefetch(squad, 3 * size_of::<SquadRecord>() + line));
             let (index, layout) = (squad.key.index, catalogue.layout(squad));
             let mut column = squad.flags.contains(SquadFlags::MARCHING).then(|| marches.column(index)).flatten();
             let on_path = column.as_ref().is_some_and(|column| column.record.is_on_path() && column.is_planned());
@@ -94,15 +98,8 @@ impl SquadsPart<'_> {
             if reforming && work.arrive_together(frame, flying) < FORMED_SECONDS {
                 squad.flags.remove(SquadFlags::REFORMING);
             }
-            let pass = Pass {
-                group,
-                shift,
-                flow,
-                flying,
-                lead: 0.0,
-                obstacles: obstacles.get(index),
-                leader: frame.leader_of(group),
-            };
+            let pass =
+                Pass { group, shift, flow, flying, obstacles: obstacles.get(index), leader: frame.leader_of(group) };
             work.steer(frame, &pass, members);
             if let Some(column) = &mut column {
                 column.heed(members);

@@ -9,7 +9,10 @@ use super::workspace::{Block, Workspace};
 use crate::body::{Motion, MotionFlags};
 use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::memory::SliceExt;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, read_rows};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, prefetch, read_rows};
+
+/// How many records ahead to prefetch.
+const AHEAD: usize = 32;
 
 // The kernels here and in `publish` take these records apart by position.
 const _: () = assert!(
@@ -71,6 +74,10 @@ impl WithSimd for Gather<'_> {
             let mut level = [Column::splat(0.0); 2];
             for (lane, (motion, member)) in bodies.iter_mut().zip(all).enumerate() {
                 *motion = motions.get(member.body as usize).unwrap_or(any_motion);
+                // Later groups follow in the pool, and their bodies were mostly made in the same order.
+                prefetch(member, AHEAD * size_of::<Member>());
+                prefetch(member, AHEAD * size_of::<Member>() + 64);
+                prefetch(*motion, AHEAD * size_of::<Motion>());
                 block.body.put(lane, member.body);
                 block.position.set(lane, motion.position - origin);
                 level.iter_mut().zip([motion.velocity.x, motion.velocity.y]).for_each(|(to, part)| to.set(lane, part));

@@ -21,7 +21,7 @@ pub(crate) use workspace::{Aim, Gathered, Presence, RigidMotion, Workspace, Work
 
 use crate::body::{Bodies, MotionFlags};
 use crate::intent::{GroupFlags, GroupRecord, Member, Modifiers, ObstacleRecord};
-use crate::math::{Converter, Vec3};
+use crate::math::{Converter, Point, Vec3};
 use crate::navigation::Navigation;
 use crate::simd::Backend;
 use crate::tags::Tags;
@@ -38,6 +38,7 @@ pub(crate) struct Frame<'f> {
     pub modifiers: &'f Modifiers<'f>,
     pub navigation: &'f Navigation<'f>,
     pub callback: Option<&'f ModifierCallback<'f>>,
+    pub sink: Option<&'f IntentSink<'f>>,
 }
 
 impl Frame<'_> {
@@ -49,6 +50,17 @@ impl Frame<'_> {
         leader.flags.contains(MotionFlags::PLACED).then_some(ObstacleRecord { position, velocity, radius })
     }
 }
+
+/// A group whose members have just got their intents.
+#[derive(Clone, Copy)]
+pub struct Steered<'s> {
+    pub(crate) space: &'s Converter,
+    pub(crate) origin: &'s Point,
+    pub(crate) members: &'s [Member],
+}
+
+/// Takes each group's intents on its job's thread, while they are still in the cache.
+pub type IntentSink<'s> = dyn Fn(Steered<'_>) + Sync + 's;
 
 /// How a group's targets move relative to each other, which bounds who can meet whom.
 #[derive(Clone, Copy)]
@@ -68,8 +80,6 @@ pub(crate) struct Pass<'p> {
     pub flow: Flow,
     /// Whether height counts.
     pub flying: bool,
-    /// The seconds by which targets are ahead of the bodies' positions.
-    pub lead: f32,
     pub obstacles: &'p [ObstacleRecord],
     pub leader: Option<ObstacleRecord>,
 }
@@ -93,5 +103,8 @@ impl Workspace<'_> {
             }
         }
         publish::publish(self, frame, pass, members);
+        if let Some(sink) = frame.sink {
+            sink(Steered { space: frame.space, origin: &pass.group.origin, members });
+        }
     }
 }

@@ -132,6 +132,10 @@ impl Workspace<'_> {
         block
             .speed_limit
             .set(lane, min(if multiplier > 1.0 { limit * multiplier } else { limit }, block.top_speed.get(lane)));
+        if multiplier < 1.0 || draft.speed_override.is_some() {
+            // A member that is slowed gives way no faster either.
+            block.top_speed.set(lane, block.speed_limit.get(lane) * min(multiplier, 1.0));
+        }
         block.scale.set(lane, min(multiplier, 1.0));
         block.set_status(lane, MemberFlags::VALID | MemberFlags::from_policies(draft.move_policy, draft.driver_policy));
         if let Some(edited) = space.vector_in(draft.prediction, "").ok().filter(|_| draft.prediction != prediction) {

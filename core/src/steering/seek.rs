@@ -60,11 +60,10 @@ impl WithSimd for Seek<'_> {
             Flow::Rigid { spin, spacing } => (spin, spacing),
             Flow::Loose(_) => (0.0, 0.0),
         };
-        let mut strays = one.less(zero);
-        for (index, block) in blocks.iter_mut().enumerate() {
+        // Each loop is a long chain of roots and divisions. Keeping them short lets the processor overlap blocks.
+        for block in blocks.iter_mut() {
             for at in lane_starts::<S>() {
                 let (error, feed) = (block.error.load(simd, at), block.feed.load(simd, at));
-                let (actual, prediction) = (block.actual.load(simd, at), block.prediction.load(simd, at));
                 let slowness = one / block.acceleration.load(simd, at).max(all!(1e-4));
                 let distance = error.weighted_squared(height).sqrt();
                 let root = (settling * settling + all!(2.0 / ARRIVAL_BRAKING) * distance * slowness).sqrt();
@@ -81,18 +80,26 @@ impl WithSimd for Seek<'_> {
                 let resting = distance.less(block.rest.load(simd, at)) & feed_squared.less(all!(STILL * STILL));
                 let limited = (block.speed_limit.load(simd, at) / wanted_speed.max(tiny)).min(one);
                 let share = resting.select(zero, limited * block.scale.load(simd, at));
-                let (velocity, speed) = (wanted * share, wanted_speed * share);
-                block.velocity.store(at, velocity);
-
-                let away = block.target.load(simd, at) - prediction * all!(pass.lead) - block.position.load(simd, at);
+                block.velocity.store(at, wanted * share);
+            }
+        }
+        let mut strays = one.less(zero);
+        for (index, block) in blocks.iter_mut().enumerate() {
+            for at in lane_starts::<S>() {
+                let (actual, prediction) = (block.actual.load(simd, at), block.prediction.load(simd, at));
+                let (velocity, slowness) =
+                    (block.velocity.load(simd, at), one / block.acceleration.load(simd, at).max(all!(1e-4)));
+                let away = block.target.load(simd, at) - block.position.load(simd, at);
                 let away = away.weighted_squared(height).sqrt();
                 let response = (away - block.rest.load(simd, at))
                     / (block.catch_up.load(simd, at) - block.rest.load(simd, at)).max(tiny);
                 block.response.store(at, response.max(zero).min(one));
 
                 // Linear in the body's velocity, so that noise on positions averages out.
-                let progress = actual.dot(velocity) / (speed * speed).max(tiny);
-                let trying = all!(0.1).less(speed) & all!(0.15).less(distance);
+                let (speed_squared, error) = (velocity.dot(velocity), block.error.load(simd, at));
+                let progress = actual.dot(velocity) / speed_squared.max(tiny);
+                let trying =
+                    all!(0.1 * 0.1).less(speed_squared) & all!(0.15 * 0.15).less(error.weighted_squared(height));
                 let change = trying.select((one - all!(4.0) * progress).max(all!(-12.0)).min(all!(12.0)), all!(-4.0));
                 let stalled = block.stalled.load(simd, at) + change * all!(seconds);
                 block.stalled.store(at, stalled.max(zero).min(all!(2.0 * pass.group.stall_seconds)));

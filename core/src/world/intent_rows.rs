@@ -5,6 +5,7 @@ use crate::body::GroupLink;
 use crate::handle::Body;
 use crate::intent::{Member, MemberFlags};
 use crate::math::Point;
+use crate::steering::Steered;
 
 /// Where a body's intent lies.
 #[derive(Clone, Copy)]
@@ -21,6 +22,19 @@ impl IntentRow<'_> {
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
         self.member.flags.contains(MemberFlags::VALID)
+    }
+}
+
+impl Steered<'_> {
+    /// Gives `take` each member's body index and intent.
+    #[inline(always)]
+    pub fn for_each(self, mut take: impl FnMut(u32, Option<Intent<'_>>)) {
+        // Copies, which the host's memory cannot alias, stay in registers.
+        let (space, origin) = (&{ *self.space }, &{ *self.origin });
+        for member in self.members {
+            let valid = member.flags.contains(MemberFlags::VALID);
+            take(member.body, valid.then_some(Intent { space, state: None, member, origin }));
+        }
     }
 }
 
@@ -43,6 +57,7 @@ impl World<'_> {
                 (members, origin) = self.group_of(link).unwrap_or((&[], origin));
             }
             let member = members.get(usize::from(record.place)).filter(|it| it.flags.contains(MemberFlags::VALID));
+            member.into_iter().for_each(|member| crate::simd::prefetch(member, 32 * size_of::<Member>()));
             *row = member.map_or(IntentRow::BLANK, |member| IntentRow { member, origin });
         }
     }
@@ -58,6 +73,6 @@ impl World<'_> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn intent_in<'w>(&'w self, IntentRow { member, origin }: IntentRow<'w>) -> Intent<'w> {
-        Intent { state: &self.state, member, origin }
+        Intent { space: &self.state.space, state: Some(&self.state), member, origin }
     }
 }

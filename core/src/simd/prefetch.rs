@@ -1,0 +1,14 @@
+//! Asking for memory before it is needed.
+
+/// Starts loading the cache line that is `bytes` after `item`. It never faults, and changes no result.
+///
+/// The processor's own prefetcher stops at each page, and a large world's pools are far beyond its caches.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T, bytes: usize) {
+    let address = core::ptr::from_ref(item).cast::<i8>().wrapping_add(bytes);
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        sse._mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+    let _ = address;
+}

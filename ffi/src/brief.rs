@@ -1,0 +1,59 @@
+//! Intents that a step's jobs write straight into the host's array.
+
+use maniple::Steered;
+
+use crate::support::*;
+use crate::*;
+
+/// The part of an intent that moves a body. It never grows. The fields are those of `ManipleIntent`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod)]
+#[bytemuck(crate = "layout")]
+pub struct ManipleBriefIntent {
+    /// Where the member should be.
+    pub location: [f64; 3],
+    /// The velocity that takes it there.
+    pub velocity: [f32; 3],
+    /// The length of that velocity.
+    pub speed: f32,
+    /// The unit vector that it should face along.
+    pub facing: [f32; 3],
+    /// 0 in its slot, rising to 1 at the catch-up distance.
+    pub response: f32,
+    /// Without `MANIPLE_INTENT_VALID`, every field is zero.
+    pub flags: ManipleIntentFlags,
+    /// A unit's slot id, or a follower's slot number.
+    pub slot: u32,
+}
+
+/// The host's rows, by body index.
+#[derive(Clone, Copy)]
+pub(crate) struct Briefs(ColumnOut<ManipleBriefIntent>);
+
+// SAFETY: a body is in one group, and so only one job writes its row.
+unsafe impl Sync for Briefs {}
+
+impl Briefs {
+    pub unsafe fn new(desc: &ManipleStepDesc) -> Result<Self> {
+        unsafe { desc.intents.optional(desc.intent_count, "desc.intents") }.map(Self)
+    }
+
+    pub fn is_wanted(self) -> bool {
+        self.0.is_wanted()
+    }
+
+    pub fn write(self, group: Steered<'_>) {
+        group.for_each(|body, intent| match intent {
+            Some(intent) => {
+                let (location, velocity, facing) = (intent.location(), intent.velocity(), intent.facing());
+                let (speed, response, flags) = (intent.speed(), intent.response(), crate::intent::flags(&intent));
+                let slot = intent.slot().unwrap_or(0);
+                self.0.set(
+                    body as usize,
+                    ManipleBriefIntent { location, velocity, speed, facing, response, flags, slot },
+                );
+            }
+            None => self.0.set(body as usize, zeroed()),
+        });
+    }
+}
