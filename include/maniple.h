@@ -1962,6 +1962,12 @@ ManipleResult maniple_body_destroy(struct ManipleWorld *world, struct ManipleBod
 // Gives, as a boolean, whether the handle refers to a live body. A stale handle is no error here.
 ManipleResult maniple_body_exists(const struct ManipleWorld *world, struct ManipleBody body, uint32_t *exists);
 
+// Lists every live body, in order of index.
+ManipleResult maniple_world_get_bodies(const struct ManipleWorld *world,
+                                       struct ManipleBody *bodies,
+                                       size_t capacity,
+                                       size_t *count);
+
 // Reads a body's settings.
 ManipleResult maniple_body_get_settings(const struct ManipleWorld *world,
                                         struct ManipleBody body,
@@ -2134,6 +2140,12 @@ ManipleResult maniple_formation_create_from_shape(struct ManipleWorld *world,
                                                   const struct ManipleFormationDesc *desc,
                                                   const struct ManipleShape *shape,
                                                   struct ManipleFormation *formation);
+
+// Lists every formation but the squads' private layouts.
+ManipleResult maniple_world_get_formations(const struct ManipleWorld *world,
+                                           struct ManipleFormation *formations,
+                                           size_t capacity,
+                                           size_t *count);
 
 // Destroys a formation. Errors: `MANIPLE_ERROR_INVALID_STATE` if a squad lists it, or it is a private layout.
 ManipleResult maniple_formation_destroy(struct ManipleWorld *world, struct ManipleFormation formation);
@@ -2516,6 +2528,14 @@ ManipleResult maniple_squad_add_formations(struct ManipleWorld *world,
                                            struct ManipleSquad squad,
                                            const struct ManipleFormation *formations,
                                            size_t count);
+
+// Takes a formation out of a squad's list.
+//
+// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND` if it is not listed, `MANIPLE_ERROR_INVALID_STATE` if
+// it is current.
+ManipleResult maniple_squad_remove_formation(struct ManipleWorld *world,
+                                             struct ManipleSquad squad,
+                                             struct ManipleFormation formation);
 
 // Lists a squad's available formations in order. A private layout comes first.
 ManipleResult maniple_squad_get_formations(const struct ManipleWorld *world,

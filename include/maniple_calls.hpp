@@ -1293,6 +1293,12 @@ public:
         return {code, out != 0};
     }
 
+    Result<size_t> get_bodies(Span<Body> bodies) const {
+        size_t out{};
+        const Code code{maniple_world_get_bodies(world_, detail::as<ManipleBody *>(bodies.data()), bodies.size(), &out)};
+        return {code, out};
+    }
+
     Result<BodySettings> body_get_settings(Body body) const {
         BodySettings out{};
         const Code code{maniple_body_get_settings(world_, detail::as<ManipleBody>(body), detail::as<ManipleBodySettings *>(&out), sizeof(BodySettings))};
@@ -1410,6 +1416,12 @@ public:
     Result<Formation> formation_create_from_shape(const FormationDesc &desc, const Shape &shape) {
         Formation out{};
         const Code code{maniple_formation_create_from_shape(world_, detail::as<const ManipleFormationDesc *>(&desc), detail::as<const ManipleShape *>(&shape), detail::as<ManipleFormation *>(&out))};
+        return {code, out};
+    }
+
+    Result<size_t> get_formations(Span<Formation> formations) const {
+        size_t out{};
+        const Code code{maniple_world_get_formations(world_, detail::as<ManipleFormation *>(formations.data()), formations.size(), &out)};
         return {code, out};
     }
 
@@ -1675,6 +1687,10 @@ public:
 
     Result<> squad_add_formations(Squad squad, Span<const Formation> formations) {
         return Code{maniple_squad_add_formations(world_, detail::as<ManipleSquad>(squad), detail::as<const ManipleFormation *>(formations.data()), formations.size())};
+    }
+
+    Result<> squad_remove_formation(Squad squad, Formation formation) {
+        return Code{maniple_squad_remove_formation(world_, detail::as<ManipleSquad>(squad), detail::as<ManipleFormation>(formation))};
     }
 
     Result<size_t> squad_get_formations(Squad squad, Span<AvailableFormation> formations) const {

@@ -105,6 +105,19 @@ pub unsafe extern "C" fn maniple_body_exists(
     unsafe { read(world, |world| Out::new(exists, "exists")?.put(Ok(world.has_body(body.into())))) }
 }
 
+/// Lists every live body, in order of index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_get_bodies(
+    world: *const ManipleWorld,
+    bodies: *mut ManipleBody,
+    capacity: usize,
+    count: *mut usize,
+) -> ManipleResult {
+    unsafe {
+        read(world, |world| ItemsOut::new(bodies, capacity, count, "bodies")?.list(world.bodies().map(Into::into)))
+    }
+}
+
 /// Reads a body's settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_body_get_settings(

@@ -163,6 +163,21 @@ pub unsafe extern "C" fn maniple_formation_create_from_shape(
     }
 }
 
+/// Lists every formation but the squads' private layouts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_world_get_formations(
+    world: *const ManipleWorld,
+    formations: *mut ManipleFormation,
+    capacity: usize,
+    count: *mut usize,
+) -> ManipleResult {
+    unsafe {
+        read(world, |world| {
+            ItemsOut::new(formations, capacity, count, "formations")?.list(world.formations().map(Into::into))
+        })
+    }
+}
+
 /// Destroys a formation. Errors: `MANIPLE_ERROR_INVALID_STATE` if a squad lists it, or it is a private layout.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_formation_destroy(

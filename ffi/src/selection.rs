@@ -33,6 +33,19 @@ pub unsafe extern "C" fn maniple_squad_add_formations(
     unsafe { write(world, |world| world.add_formations(squad.into(), handles(formations, count, "formations")?)) }
 }
 
+/// Takes a formation out of a squad's list.
+///
+/// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_NOT_FOUND` if it is not listed, `MANIPLE_ERROR_INVALID_STATE` if
+/// it is current.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_squad_remove_formation(
+    world: *mut ManipleWorld,
+    squad: ManipleSquad,
+    formation: ManipleFormation,
+) -> ManipleResult {
+    unsafe { write(world, |world| world.remove_formation(squad.into(), formation.into())) }
+}
+
 /// Lists a squad's available formations in order. A private layout comes first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_squad_get_formations(

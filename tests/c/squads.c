@@ -72,6 +72,15 @@ static void authored_formation_reads_back_and_roles_choose_its_slots(Scene *scen
     CHECK_OK(maniple_squad_get_formations(world, squad, listed, sizeof *listed, 2, &count));
     CHECK_OK(maniple_squad_ensure_formation(world, squad, &found));
     CHECK(listed[0].selectable && !listed[1].selectable && found.bits == listed[0].formation.bits);
+
+    ManipleFormation all[4];
+    ManipleBody bodies[64];
+    CHECK(maniple_squad_remove_formation(world, squad, found) == MANIPLE_ERROR_INVALID_STATE);
+    CHECK_OK(maniple_squad_remove_formation(world, squad, pair));
+    CHECK_OK(maniple_world_get_formations(world, all, 4, &count));
+    CHECK(count == 2 && all[1].bits == pair.bits);
+    CHECK_OK(maniple_world_get_bodies(world, bodies, 64, &count));
+    CHECK(count >= SQUAD_SIZE && bodies[0].bits == bearer.bits);
 }
 
 static void box_selection_takes_units_from_their_squads(Scene *scene) {

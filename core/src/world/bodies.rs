@@ -131,6 +131,11 @@ impl World<'_> {
         Ok(())
     }
 
+    /// Every live body, in order of index. A host that has loaded a snapshot finds its actors again by their host values.
+    pub fn bodies(&self) -> impl Iterator<Item = Body> {
+        self.state.bodies.records.iter().map(|(key, _)| Body(key))
+    }
+
     /// Whether the handle refers to a live body.
     pub fn has_body(&self, body: Body) -> bool {
         self.state.bodies.records.contains(body.0)

@@ -40,6 +40,11 @@ impl World<'_> {
         }
     }
 
+    /// Every formation but the squads' private layouts.
+    pub fn formations(&self) -> impl Iterator<Item = Formation> {
+        self.state.formations.table.iter().filter(|(_, record)| !record.is_private()).map(|(key, _)| Formation(key))
+    }
+
     /// The formation with this id.
     pub fn find_formation(&self, id: &str) -> Result<Formation> {
         self.state.formations.find(id).ok_or(Error::new(ErrorKind::NotFound, "id", "no formation has this id"))

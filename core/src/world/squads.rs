@@ -8,6 +8,7 @@ use crate::formation::{Shape, ShapeRecord};
 use crate::handle::{Body, Formation, Query, Squad};
 use crate::intent::Member;
 use crate::math::{Basis, Pose};
+use crate::memory::SliceExt;
 use crate::squad::{Listed, MAX_LISTED, Round, SquadFlags, SquadRecord, SquadSettings};
 use crate::tags::Tag;
 
@@ -303,6 +304,24 @@ impl World<'_> {
             .try_for_each(|formation| list.push(squad.index(), Listed { formation: formation.0, disabled: 0 }))
     }
 
+    /// Takes a formation that is not current out of a squad's list.
+    pub fn remove_formation(&mut self, squad: Squad, formation: Formation) -> Result {
+        let place = self.place_in_list(squad, formation)?;
+        if self.state.squads.get(squad)?.formation == formation.0 {
+            return Err(Error::new(ErrorKind::InvalidState, "formation", "is current; select another first"));
+        }
+        self.state.squads.listed.remove(squad.index(), place);
+        Ok(())
+    }
+
+    /// Where a formation is in a list that this world may change.
+    fn place_in_list(&self, squad: Squad, formation: Formation) -> Result<usize> {
+        self.state.authority()?;
+        self.state.squads.get(squad)?;
+        let place = self.state.squads.listed.get(squad.index()).iter().position(|it| it.formation == formation.0);
+        place.ok_or(Error::new(ErrorKind::NotFound, "formation", "is not in the squad's list"))
+    }
+
     /// A squad's available formations in order, each with whether it is selectable now. A private layout comes first.
     pub fn available_formations(&self, squad: Squad) -> Result<impl Iterator<Item = (Formation, bool)>> {
         let (state, record) = (&self.state, self.state.squads.get(squad)?);
@@ -313,11 +332,9 @@ impl World<'_> {
 
     /// Allows or forbids one of the listed formations for this squad. If it is current, it stays so.
     pub fn set_formation_enabled(&mut self, squad: Squad, formation: Formation, enabled: bool) -> Result {
-        self.state.authority()?;
-        self.state.squads.get(squad)?;
-        let listed = self.state.squads.listed.get_mut(squad.index()).iter_mut().find(|it| it.formation == formation.0);
-        listed.ok_or(Error::new(ErrorKind::NotFound, "formation", "is not in the squad's list"))?.disabled =
-            (!enabled).into();
+        let place = self.place_in_list(squad, formation)?;
+        let listed = Listed { formation: formation.0, disabled: (!enabled).into() };
+        self.state.squads.listed.get_mut(squad.index()).put(place, listed);
         Ok(())
     }
 

@@ -69,6 +69,7 @@ impl Player {
             19 => world.remove_units(&units),
             20 => world.set_squad_shape(squad, &shape),
             21 => world.add_formations(squad, &[formation]),
+            37 => world.remove_formation(squad, formation),
             22 => world.select_formation(squad, formation),
             23 => world.ensure_formation(squad).map(drop),
             24 => world.set_squad_active(squad, rng.u32(..4) > 0),
@@ -90,7 +91,10 @@ impl Player {
                     &with(old, |it| (it.spread, it.upright) = (pose.forward.map(|x| x + 0.8), rng.bool())),
                 )
             }),
-            _ => Ok(host.run(0.1)),
+            _ => {
+                host.run(0.1);
+                Ok(())
+            }
         }
     }
 

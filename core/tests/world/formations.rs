@@ -161,6 +161,19 @@ fn the_first_match_that_is_enabled_in_range_and_allowed_by_the_squads_tags_is_se
 }
 
 #[test]
+fn a_formation_that_is_not_current_can_be_unlisted_and_then_destroyed() {
+    let (mut host, squad, units) = Host::in_rank(2);
+    let (world, old) = (&mut host.world, Formation::from_bits(1 << 32));
+    assert_eq!(failure(world.remove_formation(squad, old)), ErrorKind::InvalidState);
+    world.set_squad_shape(squad, &Shape::new(ShapeKind::Ring, 0, 0.0)).unwrap();
+    assert!(world.formations().eq([old]) && world.bodies().eq(units));
+    world.remove_formation(squad, old).unwrap();
+    assert_eq!(failure(world.remove_formation(squad, old)), ErrorKind::NotFound);
+    world.destroy_formation(old).unwrap();
+    assert_eq!(world.formations().count(), 0);
+}
+
+#[test]
 fn a_formation_holds_4096_slots_and_no_more() {
     let mut host = Host::with(&with(WorldDesc::new(Space::Z_UP, 4096), |it| it.capacities.group_size = 4096));
     let mut make = |id, count| {
