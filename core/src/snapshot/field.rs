@@ -38,17 +38,21 @@ pub(super) enum Kind {
     /// A counted reference to a tag set, as a `u16`.
     Set,
     /// A `u32` whose bit `n` says whether the field has the `n`th of these masks.
-    Flags(&'static [u32]),
+    Flags {
+        masks: &'static [u32],
+        #[cfg(test)]
+        names: &'static str,
+    },
     /// The fields of another record. [`flatten`] puts them in its place.
     Nested(&'static [Field]),
 }
 
 impl Kind {
-    const fn width(self) -> usize {
+    pub const fn width(self) -> usize {
         match self {
             Self::U8 | Self::ByteBelow(_) | Self::Nested(_) => 1,
             Self::U16 | Self::TagNumber | Self::Set => 2,
-            Self::U32 | Self::Below(_) | Self::F32(..) | Self::Flags(_) => 4,
+            Self::U32 | Self::Below(_) | Self::F32(..) | Self::Flags { .. } => 4,
             Self::U64 | Self::I64(_) | Self::F64(_) => 8,
         }
     }
@@ -86,7 +90,7 @@ impl Field {
 
     /// Takes in the field that is stored next, if one copy of bytes serves for both.
     pub fn absorb(&mut self, next: &Self) -> bool {
-        let plain = |field: &Self| field.hashed && !matches!(field.kind, Kind::Flags(_));
+        let plain = |field: &Self| field.hashed && !matches!(field.kind, Kind::Flags { .. });
         let joins =
             cfg!(target_endian = "little") && plain(self) && plain(next) && self.offset + self.size == next.offset;
         self.size += if joins { next.size } else { 0 };
@@ -94,7 +98,7 @@ impl Field {
     }
 
     pub const fn stored_size(&self) -> usize {
-        if let Kind::Flags(_) = self.kind { 4 } else { self.size as usize }
+        if let Kind::Flags { .. } = self.kind { 4 } else { self.size as usize }
     }
 
     fn of<'r>(&self, record: &'r [u8]) -> &'r [u8] {
@@ -111,7 +115,7 @@ impl Field {
 
     /// Fills `stored`, which has the stored size, from a record in memory.
     pub fn encode(&self, record: &[u8], stored: &mut [u8]) {
-        let Kind::Flags(masks) = self.kind else { return self.transfer(stored, self.of(record)) };
+        let Kind::Flags { masks, .. } = self.kind else { return self.transfer(stored, self.of(record)) };
         let held = bits(self.of(record));
         let word = masks.iter().rev().fold(0u32, |word, mask| word << 1 | u32::from(held & mask != 0));
         stored.copy_in(&word.to_le_bytes());
@@ -120,7 +124,7 @@ impl Field {
     /// The reverse. Flags outside its list stay as they are. Returns false if one is unknown.
     pub fn decode(&self, stored: &[u8], record: &mut [u8]) -> bool {
         let field = record.get_mut(self.offset.into()..).unwrap_or_default().front_mut(self.size.into());
-        let Kind::Flags(masks) = self.kind else {
+        let Kind::Flags { masks, .. } = self.kind else {
             self.transfer(field, stored);
             return true;
         };
@@ -140,7 +144,7 @@ impl Field {
     pub fn holds(&self, record: &[u8], tags: &Tags<'_>) -> bool {
         let field = self.of(record);
         match self.kind {
-            Kind::U8 | Kind::U16 | Kind::U32 | Kind::U64 | Kind::Flags(_) | Kind::Nested(_) => true,
+            Kind::U8 | Kind::U16 | Kind::U32 | Kind::U64 | Kind::Flags { .. } | Kind::Nested(_) => true,
             Kind::Below(limit) => numbers(field, u32::from_ne_bytes).all(|number| number < limit),
             Kind::ByteBelow(limit) => field.iter().all(|&byte| byte < limit),
             Kind::F32(low, high) => numbers(field, f32::from_ne_bytes).all(|number| low <= number && number <= high),
@@ -249,8 +253,11 @@ pub(super) use records;
 /// last list is for those that are not stored.
 macro_rules! flag_lists {
     ($($type:ident { $($list:ident: $($flag:ident)*;)* .. $($unstored:ident)* })*) => {$(
-        $(const $list: $crate::snapshot::field::Kind =
-            $crate::snapshot::field::Kind::Flags(&[$($type::$flag.bits() as u32),*]);)*
+        $(const $list: $crate::snapshot::field::Kind = $crate::snapshot::field::Kind::Flags {
+            masks: &[$($type::$flag.bits() as u32),*],
+            #[cfg(test)]
+            names: concat!($(stringify!($flag), " "),*).trim_ascii(),
+        };)*
         const _: () = assert!(
             $type::empty()$($(.union($type::$flag))*)*$(.union($type::$unstored))*.bits() == $type::all().bits(),
             concat!("add the new flag of ", stringify!($type), " to the end of one of its lists"),

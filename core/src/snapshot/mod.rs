@@ -10,6 +10,8 @@ mod read;
 mod rebuild;
 mod records;
 mod sections;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use audit::audit;

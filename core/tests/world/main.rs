@@ -4,6 +4,8 @@ mod assigning;
 mod attitude;
 mod battle;
 mod churn;
+#[path = "../../../tests/compat/snapshot.rs"]
+mod compat;
 mod following;
 mod formations;
 mod gauntlet;

@@ -27,7 +27,14 @@ pub struct Skirmish {
 
 /// Room that the game never fills.
 pub fn arena() -> WorldDesc<'static> {
-    WorldDesc::new(Space::Z_UP, 400)
+    arena_for(400)
+}
+
+/// Room for every feature, network ids included.
+pub fn arena_for(bodies: u32) -> WorldDesc<'static> {
+    let mut desc = WorldDesc::new(Space::Z_UP, bodies);
+    desc.capacities.published_bytes = 1 << 16;
+    desc
 }
 
 /// Now and then null, so that calls fail too.
@@ -189,7 +196,8 @@ impl Skirmish {
     }
 
     fn order(&mut self, world: &mut World, squad: Squad) -> Result {
-        match self.rng.u32(..10) {
+        match self.rng.u32(..11) {
+            10 => world.set_navigation_offsets(squad, &[(3, [0.5, self.rng.f32(), 0.0])]),
             6..=8 => {
                 let mut order = March::new(3.0 * self.rng.f32() * f32::from(self.rng.bool()));
                 (order.facing, order.extend) = (self.pose().forward, self.rng.u32(..4) == 0);

@@ -12,22 +12,26 @@ const BEHAVIOUR_AT: usize = 12;
 const SECTIONS_AT: usize = 28;
 
 #[derive(Clone)]
-pub struct Section {
-    pub number: u16,
-    pub continuation: bool,
-    pub record_size: usize,
-    pub body: Vec<u8>,
+struct Section {
+    number: u16,
+    continuation: bool,
+    record_size: usize,
+    body: Vec<u8>,
 }
 
 #[derive(Clone)]
 pub struct Parsed {
     head: Vec<u8>,
-    pub sections: Vec<Section>,
+    sections: Vec<Section>,
 }
 
 impl Parsed {
-    pub fn of(world: &World) -> Self {
-        let (bytes, mut sections, mut at) = (save(world), Vec::new(), SECTIONS_AT);
+    fn of(world: &World) -> Self {
+        Self::from_bytes(&save(world))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let (mut sections, mut at) = (Vec::new(), SECTIONS_AT);
         let number = |at: usize, size| bytes[at..at + size].iter().rev().fold(0, |sum, &byte| sum << 8 | byte as usize);
         while at < bytes.len() - 8 {
             let (continuation, body) = (number(at + 2, 2) == 1, bytes[at + 16..][..number(at + 8, 8)].to_vec());
@@ -58,7 +62,7 @@ impl Parsed {
     }
 
     /// As a release with another behaviour version sees it: the continuation part makes no sense.
-    fn of_another_behaviour(mut self) -> Vec<u8> {
+    pub fn of_another_behaviour(mut self) -> Vec<u8> {
         self.head[BEHAVIOUR_AT..BEHAVIOUR_AT + 4].copy_from_slice(&(BEHAVIOUR_VERSION + 1).to_le_bytes());
         self.sections.iter_mut().filter(|it| it.continuation).for_each(|section| section.body = vec![0xFF; 13]);
         self.bytes()
@@ -129,6 +133,20 @@ fn a_valid_checksum_does_not_excuse_a_broken_invariant() {
         let error = restore(&mut world, &parsed.clone().patched(section, at, bytes).bytes()).unwrap_err();
         assert!(error.kind() == ErrorKind::Corrupt && error.cause().contains(cause), "{error}, not {cause}");
         assert!(save(&world) == before && world.audit().is_ok());
+    }
+}
+
+#[test]
+fn a_cycle_of_leaders_is_refused_whatever_its_length() {
+    for length in [1, 2, 3, 40] {
+        let mut host = Host::new(400);
+        let bodies: Vec<_> = (0..=length).map(|at| host.spawn([f64::from(at), 0.0, 0.0])).collect();
+        for pair in bodies.windows(2) {
+            host.world.follow(pair[1], &FollowDesc::new(pair[0], Pattern::Behind, 2.0, 0.0)).unwrap();
+        }
+        // The last body leads the first train, in place of the first body.
+        let parsed = Parsed::of(&host.world).patched(92, 24, &bodies[length as usize].to_bits().to_le_bytes());
+        assert_eq!(restore(&mut host.world, &parsed.bytes()).unwrap_err().cause(), "holds a cycle of leaders");
     }
 }
 
@@ -236,6 +254,31 @@ fn a_march_through_a_door_arrives_whenever_its_continuation_is_dropped() {
         restore(&mut host.world, &snapshot).unwrap();
         walls.run(&mut host, 35.0 - dropped_at);
         assert_eq!(host.events(EventKind::Arrived).len(), 1, "dropped at {dropped_at}");
+        let slots = host.world.slots(squad, &SlotQuery::default()).unwrap();
+        assert_eq!(slots.filter(|slot| slot.status == SlotStatus::Projected).count(), 9, "dropped at {dropped_at}");
         assert!(host.worst_error() < 0.16 && host.worst_overlap < 0.05, "dropped at {dropped_at}");
     }
+}
+
+#[test]
+fn followers_keep_to_their_trail_when_their_continuation_is_dropped() {
+    let ends = [false, true].map(|dropped| {
+        let mut host = Host::new(16);
+        let leader = host.spawn([0.0; 3]);
+        for rank in 1..=4 {
+            let follower = host.spawn([-2.0 * f64::from(rank), 0.0, 0.0]);
+            host.world.follow(follower, &FollowDesc::new(leader, Pattern::Behind, 2.0, 0.0)).unwrap();
+        }
+        for (velocity, seconds) in [([2.0, 0.0, 0.0], 5.0), ([0.0, 2.0, 0.0], 1.5)] {
+            host.actor(leader).velocity = velocity;
+            host.run(seconds);
+        }
+        if dropped {
+            let snapshot = Parsed::of(&host.world).of_another_behaviour();
+            restore(&mut host.world, &snapshot).unwrap();
+        }
+        host.run(1.5);
+        host.actors
+    });
+    assert!(ends[0].iter().zip(&ends[1]).all(|(a, b)| distance(a.position, b.position) < 0.3));
 }

@@ -3,7 +3,7 @@
 use maniple::*;
 
 use crate::host::*;
-use crate::skirmish::{Skirmish, arena};
+use crate::skirmish::{Skirmish, arena, arena_for};
 use crate::teams::teams_only;
 
 pub fn save(world: &World) -> Vec<u8> {
@@ -31,7 +31,7 @@ pub fn midgame(seed: u64) -> (Skirmish, World<'static>) {
 #[test]
 fn a_restored_world_goes_on_for_10_000_steps_with_the_same_hashes_and_handles() {
     let (mut game, mut world) = midgame(1);
-    let (mut twin, mut larger) = (game.clone(), world_with(&WorldDesc::new(Space::Z_UP, 1000)));
+    let (mut twin, mut larger) = (game.clone(), world_with(&arena_for(1000)));
     restore(&mut larger, &save(&world)).unwrap();
     for _ in 0..200 {
         game.play(&mut world, 50);
@@ -90,7 +90,7 @@ fn every_call_keeps_the_invariants_and_a_failed_one_changes_nothing() {
 
 #[test]
 fn the_hash_depends_on_neither_capacities_nor_vectors_nor_jobs() {
-    let mut other = WorldDesc::new(Space::Z_UP, 3000);
+    let mut other = arena_for(3000);
     (other.vectors, other.capacities.navigation_requests, other.capacities.events) = (Vectors::Portable, 5000, 1);
     let [(mut game, mut world), (mut twin, mut other)] = [arena(), other].map(|desc| Skirmish::start(3, &desc));
     twin.jobs = 3;
@@ -160,6 +160,7 @@ fn a_world_that_is_too_small_names_the_capacity_and_stays_as_it_was() {
 
     let mut exact = arena();
     exact.capacities = full.peak_usage();
+    exact.capacities.published_bytes = 1;
     (exact.capacities.group_size, exact.capacities.navigation_requests) = (100, full.settings().navigation_budget);
     assert_eq!(restore(&mut world_with(&exact), &snapshot), Ok(()));
 }
