@@ -48,12 +48,8 @@ impl Solver<'_> {
         parts.filter(|_| !self.is_idle()).flatten().copied()
     }
 
-    /// Fails unless `bytes` are little-endian [`Self::words`] of a solve that fits this solver.
-    pub fn check_words(&self, bytes: &[u8]) -> Result {
-        self.header(bytes).map(|_| ())
-    }
-
-    /// Takes up the solve in `bytes`, or becomes idle if there are none. A failure changes nothing.
+    /// Takes up the solve whose little-endian words are `bytes`, or becomes idle if there are none. A failure changes
+    /// nothing.
     ///
     /// Damaged words that pass the check still finish, with at most one unit in a slot.
     pub fn read_words(&mut self, bytes: &[u8]) -> Result {
