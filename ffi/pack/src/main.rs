@@ -25,6 +25,7 @@ Usage: cargo pack [OPTIONS]
   --shared         With --target, also link the shared library. Needs that platform's linker.
   --build-std      Compile `core` from the rust-src component, for a target that is not installed.
   --out DIR        Write to DIR instead of target/pack.
+  --unreal PLUGIN  Write into the Unreal plugin in that folder, such as bindings/unreal/Maniple.
   --prove          Fail, rather than warn, if the library can panic or imports more than the C runtime's basics.
   --header         Only regenerate include/maniple.h and include/maniple_calls.hpp.
 ";
@@ -47,6 +48,7 @@ fn run() -> Result<()> {
     }
     let mut targets: Vec<Target> = arguments.values_from_fn("--target", Target::parse)?;
     let out: Option<PathBuf> = arguments.opt_value_from_str("--out")?;
+    let plugin: Option<PathBuf> = arguments.opt_value_from_str("--unreal")?;
     let [shared, build_std, prove, header] =
         ["--shared", "--build-std", "--prove", "--header"].map(|flag| arguments.contains(flag));
     if let Some(unknown) = arguments.finish().first() {
@@ -62,11 +64,16 @@ fn run() -> Result<()> {
         targets.push(build::host()?);
     }
     let target_dir = cargo_target_dir()?;
-    let out = out.unwrap_or_else(|| target_dir.join("pack"));
+    let flat = native && plugin.is_none();
+    let out = match (out, plugin) {
+        (Some(_), Some(_)) => bail!("--out and --unreal both say where to write: give one"),
+        (None, Some(plugin)) => unreal_library(&plugin)?,
+        (out, None) => out.unwrap_or_else(|| target_dir.join("pack")),
+    };
     let build = Build { root: &root, directory: target_dir.join("pack-build"), shared: shared || native, build_std };
     build.run(&targets)?;
     for target in &targets {
-        let out = if native { out.clone() } else { out.join(target.triple()) };
+        let out = if flat { out.clone() } else { out.join(target.triple()) };
         pack(&build, target, &out, prove).with_context(|| format!("cannot pack for {}", target.triple()))?;
         println!("Packed {} into {}", target.triple(), out.display());
     }
@@ -90,6 +97,13 @@ fn pack(build: &Build, target: &Target, out: &Path, prove: bool) -> Result<()> {
         }
     }
     package::describe(build.root, target, out)
+}
+
+/// The plugin's external module, which looks for a folder named for the target.
+fn unreal_library(plugin: &Path) -> Result<PathBuf> {
+    let hint = "give bindings/unreal/Maniple, or a copy of it";
+    ensure!(plugin.join("Maniple.uplugin").is_file(), "{} has no Maniple.uplugin: {hint}", plugin.display());
+    Ok(plugin.join("Source/ThirdParty/ManipleLibrary"))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

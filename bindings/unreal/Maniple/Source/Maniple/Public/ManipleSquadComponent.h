@@ -1,0 +1,191 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "ManipleComponent.h"
+#include "ManipleSquadReplica.h"
+#include "ManipleSquadComponent.generated.h"
+
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FManipleFormationSignature, UManipleFormationAsset*, Formation);
+
+/** A squad. The server runs it, and clients can read its formation, slots and units. */
+UCLASS(Blueprintable, ClassGroup = (Maniple), meta = (BlueprintSpawnableComponent))
+class MANIPLE_API UManipleSquadComponent : public UManipleComponent
+{
+	GENERATED_BODY()
+
+public:
+	/** The formations that it starts with. The first selectable one becomes current. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	TArray<TObjectPtr<UManipleFormationAsset>> InitialFormations;
+
+	/** What it stands in if it starts without formations. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	FManipleShape InitialShape;
+
+	/** Actors with a unit component that join when play begins. */
+	UPROPERTY(EditInstanceOnly, BlueprintReadOnly, Category = "Maniple")
+	TArray<TObjectPtr<AActor>> InitialUnits;
+
+	/** What formations' conditions test. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	FGameplayTagContainer SquadTags;
+
+	/** Scales slot offsets. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	FVector Spread = FVector::OneVector;
+
+	/** Only the pivot's yaw counts. Turn it off for aircraft and ships. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	bool bUpright = true;
+
+	/** The owner is the pivot. An order to march or to follow turns this off. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	bool bPivotFollowsOwner = true;
+
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Maniple")
+	FManipleNavigation Navigation;
+
+	/** While this is set, one local actor of the class stands on each slot. Give it no collision. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	TSubclassOf<AActor> SlotPreviewClass;
+
+	/** The formation is null when the squad stands in its own shape. */
+	UPROPERTY(BlueprintAssignable, Category = "Maniple")
+	FManipleFormationSignature OnFormationChanged;
+
+	/** Its slots can be read. */
+	UPROPERTY(BlueprintAssignable, Category = "Maniple")
+	FManipleFormationSignature OnFormationReady;
+
+	UPROPERTY(BlueprintAssignable, Category = "Maniple")
+	FManipleSignature OnArrived;
+
+	UPROPERTY(BlueprintAssignable, Category = "Maniple")
+	FManipleSignature OnBlocked;
+
+	/** A march gave up waiting for the actor. */
+	UPROPERTY(BlueprintAssignable, Category = "Maniple")
+	FManipleActorSignature OnStraggler;
+
+	/** Takes an actor with a unit component, out of the squad that it was in. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Units")
+	bool AddUnit(AActor* Unit);
+
+	UFUNCTION(BlueprintPure, Category = "Maniple|Units")
+	TArray<AActor*> GetUnits() const;
+
+	/** An inactive squad keeps its units, but releases their drivers. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Units")
+	bool SetSquadActive(bool bSquadActive);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool AddFormation(UManipleFormationAsset* Formation);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool SetFormationEnabled(UManipleFormationAsset* Formation, bool bEnabled);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool SetFormation(UManipleFormationAsset* Formation);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool SetFormationByTraits(const FGameplayTagQuery& Traits);
+
+	/** Keeps the current formation if it is selectable, and otherwise takes the first that is. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool EnsureFormation();
+
+	/** Stands in a shape of its own, which refits as units come and go. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool SetShape(const FManipleShape& Shape);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation")
+	bool SetSpread(FVector NewSpread);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Formation", meta = (AutoCreateRefTerm = "NewTags"))
+	bool SetSquadTags(const FGameplayTagContainer& NewTags);
+
+	UFUNCTION(BlueprintPure, Category = "Maniple|Formation")
+	UManipleFormationAsset* GetFormation() const;
+
+	UFUNCTION(BlueprintPure, Category = "Maniple|Formation")
+	TArray<UManipleFormationAsset*> GetFormations(bool bSelectableOnly) const;
+
+	/** The first selectable formation whose traits match, or null. */
+	UFUNCTION(BlueprintPure, Category = "Maniple|Formation")
+	UManipleFormationAsset* FindFormationByTraits(const FGameplayTagQuery& Traits) const;
+
+	/** A request from the client that owns the actor. */
+	UFUNCTION(BlueprintCallable, Server, Reliable, Category = "Maniple|Formation")
+	void ServerSetFormation(UManipleFormationAsset* Formation);
+
+	/** The same, for the first selectable formation that has all of these traits. */
+	UFUNCTION(BlueprintCallable, Server, Reliable, Category = "Maniple|Formation")
+	void ServerSetFormationByTraits(FGameplayTagContainer Traits);
+
+	/** The server's veto of such a request. */
+	UFUNCTION(BlueprintNativeEvent, Category = "Maniple|Formation")
+	bool AllowFormationRequest(UManipleFormationAsset* Formation);
+	virtual bool AllowFormationRequest_Implementation(UManipleFormationAsset* /*Formation*/) { return true; }
+
+	/** In order of id. */
+	UFUNCTION(BlueprintPure, Category = "Maniple|Slots")
+	TArray<FManipleSlotView> GetSlots() const;
+
+	/** The slots whose tags match. An empty query passes all. */
+	UFUNCTION(BlueprintPure, Category = "Maniple|Slots", meta = (AutoCreateRefTerm = "SlotTags"))
+	TArray<FManipleSlotView> QuerySlots(const FGameplayTagQuery& SlotTags, bool bFreeOnly) const;
+
+	UFUNCTION(BlueprintPure, Category = "Maniple|Slots")
+	bool FindSlot(int32 SlotId, FManipleSlotView& Slot) const;
+
+	UFUNCTION(BlueprintPure, Category = "Maniple|Movement")
+	FTransform GetPivot() const;
+
+	/** Marches along the navmesh's path, or without navigation straight. False if no whole path exists. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Movement")
+	bool MarchTo(FVector Destination, FVector Facing = FVector::ZeroVector, float Pace = 0.0f);
+
+	/** With no facing, it ends as the path does. With no pace, it goes as fast as all can keep up. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Movement")
+	bool MarchAlong(const TArray<FVector>& Path, FVector Facing = FVector::ZeroVector, float Pace = 0.0f);
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Movement")
+	bool FollowLeader(AActor* Leader, const FManipleFollowSettings& Settings);
+
+	/** Makes the owner the pivot again. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Movement")
+	bool FollowOwner();
+
+	/** Stops marching or following, and forms there. */
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Movement")
+	bool Halt();
+
+	UFUNCTION(BlueprintCallable, BlueprintAuthorityOnly, Category = "Maniple|Movement")
+	bool SetNavigation(const FManipleNavigation& NewNavigation);
+
+	/** The library's squad. The server makes it on first use, so a unit may join before this component begins play. */
+	maniple::Squad GetHandle();
+
+	virtual void BeginPlay() override;
+	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
+	virtual void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override;
+	virtual void BeforeStep() override;
+	virtual void AfterStep(float DeltaSeconds) override;
+	virtual void HandleEvent(const maniple::Event& Event) override;
+
+private:
+	UFUNCTION()
+	void OnRep_Replica();
+
+	/** Ends the squad in this world. */
+	void Forget();
+	/** Notes who moves the pivot once an order has been accepted. */
+	bool Ordered(const maniple::Result<>& Result, bool bByOwner);
+	void UpdatePreviews(TSubclassOf<AActor> PreviewClass);
+
+	UPROPERTY(Transient, ReplicatedUsing = OnRep_Replica)
+	FManipleSquadReplica Replica;
+
+	maniple::Squad Handle;
+	TArray<TWeakObjectPtr<AActor>> Previews;
+};

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Engine/EngineTypes.h"
+#include "GenericTeamAgentInterface.h"
+#include "ManipleWorld.h"
+#include "Subsystems/WorldSubsystem.h"
+#include "ManipleSubsystem.generated.h"
+
+class ANavigationData;
+class UManipleComponent;
+
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FManipleActorSignature, AActor*, Actor);
+
+/** Owns one library world for each game world, and steps it once a frame, after actors have ticked. */
+UCLASS(Config = Game)
+class MANIPLE_API UManipleSubsystem : public UTickableWorldSubsystem
+{
+	GENERATED_BODY()
+
+public:
+	/** Room for this many actors that are units, followers, leaders or team agents. */
+	UPROPERTY(Config)
+	int32 MaxBodies = 4096;
+
+	/** Room for this many gameplay tags in use, with their parents. */
+	UPROPERTY(Config)
+	int32 MaxTags = 4096;
+
+	/** Draws slots, facings, trails, paths and intents. */
+	UPROPERTY(Config, BlueprintReadWrite, Category = "Maniple")
+	bool bDrawDebug = false;
+
+	/** Attitudes to and from the actor may have changed. Perception has been refreshed. */
+	UPROPERTY(BlueprintAssignable, Category = "Maniple")
+	FManipleActorSignature OnAttitudeChanged;
+
+	/** A pawn and its controller count as one, whichever has the team component. Without one, an actor is neutral. */
+	UFUNCTION(BlueprintPure, Category = "Maniple")
+	TEnumAsByte<ETeamAttitude::Type> GetAttitude(const AActor* Observer, const AActor* Target);
+
+	/** Made on first use, since a world does not yet know whether it is a client when its subsystems start. */
+	FManipleWorld& GetManipleWorld();
+
+	/** The actor's body, which is made if need be and lasts until the actor ends play. */
+	maniple::Body BodyOf(AActor* Actor);
+
+	/** Gives a group its navigation settings. */
+	bool SetNavigation(maniple::Group Group, const FManipleNavigation& Navigation);
+
+	void AddComponent(UManipleComponent& Component);
+	void RemoveComponent(UManipleComponent& Component);
+
+	/** Sends a squad's events to a component, or with null to none. */
+	void SetSquadComponent(maniple::Squad Squad, UManipleComponent* Component);
+	UManipleComponent* FindSquadComponent(maniple::Squad Squad) const;
+
+	virtual void OnWorldBeginPlay(UWorld& InWorld) override;
+	virtual void Deinitialize() override;
+	virtual void Tick(float DeltaTime) override;
+	virtual TStatId GetStatId() const override;
+
+protected:
+	virtual bool DoesSupportWorldType(const EWorldType::Type WorldType) const override;
+
+private:
+	UFUNCTION()
+	void HandleActorEndPlay(AActor* Actor, EEndPlayReason::Type EndPlayReason);
+
+	UFUNCTION()
+	void HandleNavigationBuilt(ANavigationData* NavData);
+
+	void ForEachComponent(TFunctionRef<void(UManipleComponent&)> Visit);
+	void AnswerNavigation();
+	void DispatchEvents();
+	void DrawDebug() const;
+
+	/** A navigation request names its filter by an index into these. */
+	UPROPERTY(Transient)
+	TArray<TSubclassOf<UNavigationQueryFilter>> Filters;
+
+	FManipleWorld State;
+	bool bStarted = false;
+	TArray<TWeakObjectPtr<UManipleComponent>> Playing;
+	TMap<uint64, TWeakObjectPtr<UManipleComponent>> Squads;
+};

@@ -1,0 +1,261 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "GameplayTagContainer.h"
+#include "NavFilters/NavigationQueryFilter.h"
+#include "Templates/SubclassOf.h"
+#include "ManipleTypes.generated.h"
+
+class AActor;
+
+// These enums are numbered as the library's are. ManipleConvert.h checks that.
+
+UENUM(BlueprintType)
+enum class EManipleShapeKind : uint8
+{
+	Line, Column, Box, Wedge, Vee, EchelonLeft, EchelonRight, Diamond, HollowSquare, Ring, Fan, Scatter, Triangle
+};
+
+UENUM(BlueprintType)
+enum class EManipleDirection : uint8
+{
+	Automatic, Shared, PerSlot
+};
+
+UENUM(BlueprintType)
+enum class EManiplePattern : uint8
+{
+	Behind, FlankLeft, FlankRight, InverseV, StaggeredColumn, EchelonLeft, EchelonRight
+};
+
+UENUM(BlueprintType)
+enum class EManipleMovePolicy : uint8
+{
+	ToSlot, Hold, Free
+};
+
+UENUM(BlueprintType)
+enum class EManipleSlotStatus : uint8
+{
+	Unprojected, Pending, Projected, Fallback, Failed
+};
+
+UENUM(BlueprintType)
+enum class EManipleSeat : uint8
+{
+	NoSquad, Slot, Pending, NoLegalSlot, NoFreeSlot
+};
+
+/** A recipe for slots, which it tags Maniple.Slot.Front and so on. Zero after Spacing means the shape's own choice. */
+USTRUCT(BlueprintType)
+struct MANIPLE_API FManipleShape
+{
+	GENERATED_BODY()
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	EManipleShapeKind Kind = EManipleShapeKind::Box;
+
+	/** How many slots. A squad's own shape ignores it, and fits the units. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "1", ClampMax = "4096"))
+	int32 Count = 9;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "1", Units = "cm"))
+	float Spacing = 150.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0"))
+	int32 Files = 0;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0"))
+	int32 Ranks = 0;
+
+	/** The distance between ranks as a multiple of Spacing, from 1 to 10. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", ClampMax = "10"))
+	float RankGap = 0.0f;
+
+	/** Between the arms of a wedge or vee, or across a fan. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", ClampMax = "180", Units = "deg"))
+	float Angle = 0.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	int32 Seed = 0;
+};
+
+/** One place in a formation, relative to the pivot. */
+USTRUCT(BlueprintType)
+struct MANIPLE_API FManipleSlot
+{
+	GENERATED_BODY()
+
+	/** Its identity within the formation. Never an index. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	int32 SlotId = 0;
+
+	/** Heavier slots are filled first. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	float Weight = 1.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	FGameplayTagContainer SlotTags;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	FVector Location = FVector::ZeroVector;
+
+	/** Counts when the formation's direction is per slot. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	FRotator Rotation = FRotator::ZeroRotator;
+};
+
+/** A copy of one of a squad's slots as it stands now. */
+USTRUCT(BlueprintType)
+struct MANIPLE_API FManipleSlotView
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FManipleSlot Definition;
+
+	/** With the pivot, the spread and the navigation offset applied. */
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FTransform WorldTransform;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FVector NavigationOffset = FVector::ZeroVector;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	EManipleSlotStatus Status = EManipleSlotStatus::Unprojected;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	TObjectPtr<AActor> Occupant = nullptr;
+};
+
+/** How a member should move, as of the last step. */
+USTRUCT(BlueprintType)
+struct MANIPLE_API FManipleIntent
+{
+	GENERATED_BODY()
+
+	/** False for a member that is in no active group, and on clients. The rest is zero then. */
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	bool bValid = false;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	bool bShouldMove = false;
+
+	/** The member is cut off, so a pathfinder should bring it to Location. */
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	bool bNeedsPath = false;
+
+	/** Where its feet should be. */
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FVector Location = FVector::ZeroVector;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FVector Velocity = FVector::ZeroVector;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	float Speed = 0.0f;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FVector Facing = FVector::ZeroVector;
+
+	/** The velocity of its slot. */
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FVector PredictionVelocity = FVector::ZeroVector;
+
+	/** 0 in its slot, rising to 1 at the catch-up distance. */
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	float ResponseRatio = 0.0f;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	EManipleMovePolicy MovePolicy = EManipleMovePolicy::ToSlot;
+
+	UPROPERTY(BlueprintReadOnly, Category = "Maniple")
+	FGameplayTagContainer IntentTags;
+};
+
+/** How a group uses the navmesh. */
+USTRUCT(BlueprintType)
+struct MANIPLE_API FManipleNavigation
+{
+	GENERATED_BODY()
+
+	/** Slots keep to the navmesh, and marches take its paths and narrow for its gaps. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	bool bEnabled = false;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", Units = "s"))
+	float UpdateInterval = 0.2f;
+
+	/** Slots are projected again when the pivot has moved this far. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", Units = "cm"))
+	float DistanceThreshold = 25.0f;
+
+	/** Or when it has turned this far. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", ClampMax = "180", Units = "deg"))
+	float YawThreshold = 5.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	TSubclassOf<UNavigationQueryFilter> FilterClass;
+
+	/** A point is raised by this much before it is projected. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (Units = "cm"))
+	float StartHeight = 50.0f;
+
+	/** How far to each side of a point the mesh is looked for. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "1", Units = "cm"))
+	float ExtentLevel = 50.0f;
+
+	/** How far above and below it. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "1", Units = "cm"))
+	float ExtentHeight = 200.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (Units = "cm"))
+	float ZOffset = 0.0f;
+
+	/** A slot that is off the mesh tries places toward the pivot. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	bool bFallback = true;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", Units = "cm"))
+	float FallbackRadius = 500.0f;
+
+	/** No slot lands behind a wall or on another floor. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	bool bReachability = true;
+};
+
+/** How to follow a leader. Zero after Side means the library's default. */
+USTRUCT(BlueprintType)
+struct MANIPLE_API FManipleFollowSettings
+{
+	GENERATED_BODY()
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	EManiplePattern Pattern = EManiplePattern::Behind;
+
+	/** The pattern's spacing along the leader's trail. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", Units = "cm"))
+	float Back = 200.0f;
+
+	/** Its spacing across the trail. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", Units = "cm"))
+	float Side = 150.0f;
+
+	/** The slot to claim, counting from 1. By default, the lowest free one. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0"))
+	int32 Slot = 0;
+
+	/** It cruises at this speed or the leader's, whichever is higher. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0"))
+	float Speed = 0.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0", Units = "cm"))
+	float CatchUpDistance = 0.0f;
+
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple", meta = (ClampMin = "0"))
+	float CatchUpSpeed = 0.0f;
+
+	/** It keeps its side of the road when the leader turns back. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Maniple")
+	bool bKeepSide = false;
+};
