@@ -12,7 +12,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
 pub(crate) use prefetch::prefetch;
 use pulp::{Simd, WithSimd};
-pub(crate) use rows::{Words, read_rows, write_rows};
+pub(crate) use rows::{Square, Words, rows, rows_mut, transpose};
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 8;

@@ -10,30 +10,20 @@ use super::{Column, Floats, MAX_LANES, Mask};
 /// Eight records of eight words each, or the eight columns that hold the same words.
 pub(crate) type Square = [Column; MAX_LANES];
 
-/// The words `8 * ROW..8 * ROW + 8` of each record, as columns.
+/// A record as rows of eight words.
 #[inline(always)]
-pub(crate) fn read_rows<S: Simd, T: Pod, const ROW: usize>(simd: S, records: &[&T; MAX_LANES]) -> Square {
-    let mut rows = [Column::splat(0.0); MAX_LANES];
-    for (row, record) in rows.iter_mut().zip(records) {
-        let all: &[Column] = bytemuck::try_cast_slice(core::slice::from_ref(*record)).unwrap_or_default();
-        *row = all.get(ROW).copied().unwrap_or(*row);
-    }
-    transpose(simd, rows)
+pub(crate) fn rows<T: Pod>(record: &T) -> &[Column] {
+    bytemuck::try_cast_slice(core::slice::from_ref(record)).unwrap_or_default()
 }
 
-/// Writes columns back as those words of up to eight records.
 #[inline(always)]
-pub(crate) fn write_rows<S: Simd, T: Pod, const ROW: usize>(simd: S, records: &mut [T], columns: Square) {
-    for (lane, row) in transpose(simd, columns).into_iter().enumerate() {
-        let Some(record) = records.get_mut(lane) else { return };
-        let all: &mut [Column] = bytemuck::try_cast_slice_mut(core::slice::from_mut(record)).unwrap_or_default();
-        all.get_mut(ROW).into_iter().for_each(|stored| *stored = row);
-    }
+pub(crate) fn rows_mut<T: Pod>(record: &mut T) -> &mut [Column] {
+    bytemuck::try_cast_slice_mut(core::slice::from_mut(record)).unwrap_or_default()
 }
 
-/// It only moves bits, so words that are not numbers pass through unchanged.
+/// Turns rows into columns, or back. It only moves bits, so words that are not numbers pass through unchanged.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, rows: Square) -> Square {
+pub(crate) fn transpose<S: Simd>(simd: S, rows: Square) -> Square {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(pulp::x86::V3 { avx, .. }) = (&simd as &dyn core::any::Any).downcast_ref() {
         let [a, b, c, d, e, f, g, h] = bytemuck::cast::<_, [_; 8]>(rows);

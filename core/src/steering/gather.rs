@@ -9,7 +9,7 @@ use super::workspace::{Block, Workspace};
 use crate::body::{Motion, MotionFlags};
 use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::memory::SliceExt;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, prefetch, read_rows};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Mask, Triple, Words, lane_starts, prefetch, rows, transpose};
 
 /// How many records ahead to prefetch.
 const AHEAD: usize = 32;
@@ -32,14 +32,6 @@ const _: () = assert!(
 /// A body's flags, as they lie in the last word of its record.
 const fn in_word(flags: MotionFlags) -> u32 {
     (flags.bits() as u32) << if cfg!(target_endian = "little") { 16 } else { 0 }
-}
-
-/// Up to eight members, with the first standing in for those that are missing.
-#[inline(always)]
-pub(super) fn eight<'m>(first: &'m Member, members: &'m [Member]) -> [&'m Member; MAX_LANES] {
-    let mut all = [first; MAX_LANES];
-    all.iter_mut().enumerate().for_each(|(lane, member)| *member = members.get(lane).unwrap_or(first));
-    all
 }
 
 impl Workspace<'_> {
@@ -68,27 +60,31 @@ impl WithSimd for Gather<'_> {
         let Self { blocks, members, motions, group, tick } = self;
         let (zero, origin) = (Floats::splat(simd, 0.0), group.origin);
         let mut modified = zero.less(zero);
+        // The scalar stores of every block come first, so that they have landed before vectors are loaded from them.
         for (block, members) in blocks.iter_mut().zip(members.chunks(MAX_LANES)) {
-            let (Some(first), Some(any_motion)) = (members.first(), motions.first()) else { break };
-            let (all, mut bodies) = (eight(first, members), [any_motion; MAX_LANES]);
-            let mut level = [Column::splat(0.0); 2];
-            for (lane, (motion, member)) in bodies.iter_mut().zip(all).enumerate() {
-                *motion = motions.get(member.body as usize).unwrap_or(any_motion);
+            for (lane, member) in members.iter().enumerate() {
+                let Some(motion) = motions.get(member.body as usize) else { continue };
                 // Later groups follow in the pool, and their bodies were mostly made in the same order.
                 prefetch(member, AHEAD * size_of::<Member>());
                 prefetch(member, AHEAD * size_of::<Member>() + 64);
-                prefetch(*motion, AHEAD * size_of::<Motion>());
+                prefetch(motion, AHEAD * size_of::<Motion>());
                 block.body.put(lane, member.body);
                 block.position.set(lane, motion.position - origin);
-                level.iter_mut().zip([motion.velocity.x, motion.velocity.y]).for_each(|(to, part)| to.set(lane, part));
+                block.actual.set(lane, motion.velocity);
+                let [own, its] = &mut block.rows;
+                own.put(lane, rows(member).at(0));
+                its.put(lane, rows(motion).at(1));
             }
-            let [flags, stalled, forward, right, up, ..] = read_rows::<S, _, 0>(simd, &all);
-            let [rising, stamp, radius, top_speed, acceleration, .., given] = read_rows::<S, _, 1>(simd, &bodies);
+        }
+        for (index, block) in blocks.iter_mut().enumerate().take(members.len().div_ceil(MAX_LANES)) {
+            let [own, its] = block.rows;
+            let [flags, stalled, forward, right, up, ..] = transpose(simd, own);
+            let [_, stamp, radius, top_speed, acceleration, .., given] = transpose(simd, its);
             (block.stalled, block.error) = (stalled, Columns::new([forward, right, up]));
             (block.radius, block.top_speed, block.acceleration) = (radius, top_speed, acceleration);
             (block.speed_limit, block.rate) = (top_speed, Column::splat(f32::MAX));
             block.catch_up = Column::splat(group.catch_up_distance);
-            let (velocity, mut statuses) = (Columns::new([level.at(0), level.at(1), rising]), Column::splat(0.0));
+            let (velocity, mut statuses) = (block.actual, Column::splat(0.0));
             for at in lane_starts::<S>() {
                 let (flags, given) = (Words::of(flags.load(simd, at)), Words::of(given.load(simd, at)));
                 // A body whose position was not given for this step stands still.
@@ -106,7 +102,8 @@ impl WithSimd for Gather<'_> {
                     | Words::when(given.has(in_word(MotionFlags::SUSPENDED)), MemberFlags::SUSPENDED.bits());
                 statuses.store(at, status.floats());
                 block.scale.store(at, (placed & !(hold | free)).select(Floats::splat(simd, 1.0), zero));
-                modified = modified | given.has(in_word(MotionFlags::MODIFIED)) | flags.has(MemberFlags::TAGGED.bits());
+                let touched = given.has(in_word(MotionFlags::MODIFIED)) | flags.has(MemberFlags::TAGGED.bits());
+                modified = modified | (touched & Mask::below(simd, index * MAX_LANES + at, members.len()));
             }
             block.status = bytemuck::cast(statuses);
         }

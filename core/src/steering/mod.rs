@@ -95,10 +95,10 @@ impl Pass<'_> {
 impl Workspace<'_> {
     /// Turns the members' aims into intents. The caller has set each member's facing.
     pub fn steer(&mut self, frame: &Frame<'_>, pass: &Pass<'_>, members: &mut [Member]) {
-        let clear = seek::seek(self, frame, pass);
+        let risks = seek::seek(self, frame, pass);
         if pass.group.flags.contains(GroupFlags::GIVE_WAY) {
-            let dodged = obstacle::dodge(self, pass);
-            if dodged || !clear {
+            let dodged = (risks.leader || !pass.obstacles.is_empty()) && obstacle::dodge(self, pass);
+            if dodged || risks.each_other {
                 give_way::give_way(self, frame, pass, dodged);
             }
         }

@@ -9,9 +9,9 @@ use crate::math::{Vec2, Vec3, clamp, max, min, sqrt};
 use crate::memory::SliceExt;
 
 /// A member starts to step aside this many seconds before it would be hit.
-const HORIZON: f32 = 1.5;
+pub(super) const HORIZON: f32 = 1.5;
 /// The gap, in metres, at which it means to pass.
-const BERTH: f32 = 0.3;
+pub(super) const BERTH: f32 = 0.3;
 /// A dodge that needs this share of a member's acceleration comes before all else that it wants.
 const URGENT: f32 = 0.3;
 /// Metres between two rims, straight up, that put an obstacle on another floor.
@@ -62,7 +62,7 @@ fn meeting(between: Vec2, relative: Vec2, clearance: f32) -> Option<f32> {
 
 /// Turns each velocity that would hit an obstacle soon onto a course that clears it: the edge of its velocity
 /// obstacle (Fiorini and Shiller, 1998). Returns whether any member is near enough to need care.
-#[inline]
+#[inline(never)]
 pub(super) fn dodge(work: &mut Workspace<'_>, pass: &Pass<'_>) -> bool {
     let mut near = false;
     for disc in discs(pass) {

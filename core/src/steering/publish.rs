@@ -2,12 +2,12 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::gather::eight;
 use super::workspace::{Block, Workspace};
 use super::{Frame, Pass};
 use crate::intent::{Member, MemberFlags};
 use crate::math::MAX_LENGTH;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, read_rows, write_rows};
+use crate::memory::SliceExt;
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, rows, rows_mut, transpose};
 
 /// The flags that each step decides afresh, and whose change the host should hear of.
 const STATUS: MemberFlags = MemberFlags::VALID
@@ -17,12 +17,12 @@ const STATUS: MemberFlags = MemberFlags::VALID
     .union(MemberFlags::FREE)
     .union(MemberFlags::SUSPENDED);
 
-pub(super) fn publish(work: &Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>, members: &mut [Member]) {
+pub(super) fn publish(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>, members: &mut [Member]) {
     frame.backend.run(Publish { blocks: work.blocks, members, pass });
 }
 
 struct Publish<'k> {
-    blocks: &'k [Block],
+    blocks: &'k mut [Block],
     members: &'k mut [Member],
     pass: &'k Pass<'k>,
 }
@@ -39,12 +39,14 @@ impl WithSimd for Publish<'_> {
                 Floats::splat(simd, $bound * $bound).less($squared)
             };
         }
-        for (block, members) in self.blocks.iter().zip(self.members.chunks_mut(MAX_LANES)) {
-            let Some(first) = members.first() else { break };
-            let all = eight(first, members);
-            let [mut flags, mut stalled, forward, right, up, facing_x, facing_y, facing_z] =
-                read_rows::<S, _, 0>(simd, &all);
-            let [a, b, c, d, e, f, mut sent_x, mut sent_y] = read_rows::<S, _, 3>(simd, &all);
+        for (block, members) in self.blocks.iter_mut().zip(self.members.chunks_mut(MAX_LANES)) {
+            let [own, sent] = &mut block.rows;
+            for (lane, member) in members.iter().enumerate() {
+                own.put(lane, rows(member).at(0));
+                sent.put(lane, rows(member).at(3));
+            }
+            let [mut flags, mut stalled, .., facing_x, facing_y, _] = transpose(simd, *own);
+            let [a, b, c, d, e, f, mut sent_x, mut sent_y] = transpose(simd, *sent);
             let (mut sent_targets, mut sent_velocities) = (Columns::new([a, b, c]), Columns::new([d, e, f]));
             let mut velocities = block.velocity;
             for at in lane_starts::<S>() {
@@ -87,11 +89,16 @@ impl WithSimd for Publish<'_> {
                 velocities.store(at, velocity);
             }
             let ([a, b, c], [d, e, f]) = (block.target.parts(), velocities.parts());
-            write_rows::<S, _, 1>(simd, members, [a, b, c, d, e, f, block.response, bytemuck::cast(block.body)]);
-            write_rows::<S, _, 0>(simd, members, [flags, stalled, forward, right, up, facing_x, facing_y, facing_z]);
+            *own = transpose(simd, [a, b, c, d, e, f, block.response, bytemuck::cast(block.body)]);
             let ([a, b, c], [d, e, f]) = (sent_targets.parts(), sent_velocities.parts());
-            write_rows::<S, _, 3>(simd, members, [a, b, c, d, e, f, sent_x, sent_y]);
-            members.iter_mut().enumerate().for_each(|(lane, member)| member.prediction = block.prediction.get(lane));
+            *sent = transpose(simd, [a, b, c, d, e, f, sent_x, sent_y]);
+            (block.status, block.stalled) = (bytemuck::cast(flags), stalled);
+            for (lane, member) in members.iter_mut().enumerate() {
+                rows_mut(member).put(1, own.at(lane % MAX_LANES));
+                rows_mut(member).put(3, sent.at(lane % MAX_LANES));
+                (member.flags, member.stalled) = (block.status.at(lane % MAX_LANES), block.stalled.get(lane));
+                member.prediction = block.prediction.get(lane);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use pulp::{Simd, WithSimd};
 
 use super::give_way::{BRAKING, MARGIN, reaction_seconds};
+use super::obstacle::{BERTH, HORIZON};
 use super::workspace::{Block, Workspace};
 use super::{Flow, Frame, Pass};
 use crate::math::{max, sqrt};
@@ -31,9 +32,15 @@ pub(super) fn closing_rate(distance: f32, acceleration: f32, step: f32) -> f32 {
     stopping_rate(distance, ARRIVAL_BRAKING * acceleration, settling_seconds(step))
 }
 
-/// Fills in velocity, response, stall time and reach. Returns true if no two members can meet.
-pub(super) fn seek(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>) -> bool {
+/// Fills in velocity, response, stall time and reach. Returns who might meet whom.
+pub(super) fn seek(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>) -> Risks {
     frame.backend.run(Seek { count: work.count, blocks: work.used(), seconds: frame.seconds, pass })
+}
+
+/// What the careful code has to look at. Most groups need none of it.
+pub(super) struct Risks {
+    pub each_other: bool,
+    pub leader: bool,
 }
 
 struct Seek<'k> {
@@ -44,10 +51,10 @@ struct Seek<'k> {
 }
 
 impl WithSimd for Seek<'_> {
-    type Output = bool;
+    type Output = Risks;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> bool {
+    fn with_simd<S: Simd>(self, simd: S) -> Risks {
         let Self { blocks, count, seconds, pass } = self;
         macro_rules! all {
             ($value:expr) => {
@@ -83,7 +90,7 @@ impl WithSimd for Seek<'_> {
                 block.velocity.store(at, wanted * share);
             }
         }
-        let mut strays = one.less(zero);
+        let (mut strays, mut threatened) = (one.less(zero), one.less(zero));
         for (index, block) in blocks.iter_mut().enumerate() {
             for at in lane_starts::<S>() {
                 let (actual, prediction) = (block.actual.load(simd, at), block.prediction.load(simd, at));
@@ -115,9 +122,20 @@ impl WithSimd for Seek<'_> {
                 let reach = block.radius.load(simd, at) + all!(0.5 * MARGIN) + stopping;
                 block.reach.store(at, reach);
                 let outside_its_cell = all!(0.5 * spacing).less(reach + away);
-                strays = strays | (outside_its_cell & Mask::below(simd, index * MAX_LANES + at, count));
+                let present = Mask::below(simd, index * MAX_LANES + at, count);
+                strays = strays | (outside_its_cell & present);
+
+                if let Some(leader) = &pass.leader {
+                    let between =
+                        Triple::splat(simd, leader.position - pass.group.origin) - block.position.load(simd, at);
+                    let (between, own) = (Triple { z: zero, ..between }, Triple::splat(simd, leader.velocity));
+                    let closing = between.dot(velocity - own).max(between.dot(actual - own)).max(zero);
+                    let clearance = block.radius.load(simd, at) + all!(leader.radius + BERTH + 0.01);
+                    let room = between.dot(between) - clearance * clearance;
+                    threatened = threatened | (room.less(closing * all!(2.0 * HORIZON)) & present);
+                }
             }
         }
-        count < 2 || !strays.any()
+        Risks { each_other: count > 1 && strays.any(), leader: threatened.any() }
     }
 }

@@ -8,7 +8,7 @@ use super::give_way::{Agent, Pair};
 use crate::intent::MemberFlags;
 use crate::math::{Basis, Vec3, max, min};
 use crate::memory::{Carver, SliceExt};
-use crate::simd::{Column, Columns, MAX_LANES, Triple, lane_starts};
+use crate::simd::{Column, Columns, MAX_LANES, Square, Triple, lane_starts};
 
 /// The pairs kept for each member. A disc touches at most six of its size, and each pair serves two members.
 pub(super) const PAIRS_PER_MEMBER: usize = 10;
@@ -17,6 +17,8 @@ pub(super) const PAIRS_PER_MEMBER: usize = 10;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Block {
+    /// Rows of the members' and the bodies' records, on their way to or from columns.
+    pub rows: [Square; 2],
     pub body: [u32; MAX_LANES],
     pub position: Columns,
     /// The velocity that the body really has.
