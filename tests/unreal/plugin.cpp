@@ -275,6 +275,42 @@ static void AClientMirrorsASquadAndOnlyItsOwnerSwitchesIt() {
     CHECK(UnitOf(TwinOf<AActor>(Squad->InitialUnits[0]))->GetSeat() == EManipleSeat::NoSquad);
 }
 
+static void AClientSurvivesASquadThatIsEmptyOrComesBack() {
+    FLevel Server(NM_DedicatedServer), Client(NM_Client);
+    UManipleSquadComponent *Empty = Server.SpawnSquad(0), *Squad = Server.SpawnSquad(1);
+    Squad->InitialFormations = {MakeFormation(EManipleShapeKind::Wedge, 3)};
+    AActor* Unit = Squad->InitialUnits[0];
+    Server.Run(0.1);
+    for (AActor* Actor : {Empty->GetOwner(), Squad->GetOwner(), Unit}) Mirror(Actor, Client), Replicate(Actor);
+    Client.Run(0.1);
+    CHECK(TwinOf(Empty)->GetSlots().IsEmpty() && TwinOf(Squad)->GetSlots().Num() == 3);
+    // Each in turn leaves the client's range and returns.
+    for (AActor* Actor : {Squad->GetOwner(), Unit}) {
+        TwinOf(Actor)->Destroy();
+        Client.Run(0.1);
+        Mirror(Actor, Client), Replicate(Actor);
+        Client.Run(0.1);
+        CHECK(TwinOf(Squad)->GetUnits() == TArray<AActor*>{TwinOf(Unit)} && UnitOf(TwinOf(Unit))->GetSeat() == EManipleSeat::Slot);
+    }
+}
+
+static void ASquadTakesOrdersAfterFollowingAndHandlersMayDestroyActors() {
+    FLevel Level;
+    UManipleSquadComponent* Squad = Level.SpawnSquad(4);
+    AActor *Leader = Level.Spawn(At(1000, 0)), *Doomed = Squad->InitialUnits[0];
+    UnitOf(Doomed)->OnSlotAssigned.Listen([Doomed](int32) { Doomed->Destroy(); });
+    CHECK(Squad->FollowLeader(Leader, {}));
+    Level.Run(12);
+    CHECK_NEAR((Squad->GetPivot().GetLocation() - At(800, 0)).Size(), 0, 30);
+    CHECK(Squad->MarchTo(At(800, 1000)));
+    Level.Run(12);
+    CHECK_NEAR((Squad->GetPivot().GetLocation() - At(800, 1000)).Size(), 0, 1);
+    CHECK(Squad->FollowOwner());
+    Level.Run(10);
+    CHECK_NEAR((Squad->GetPivot().GetLocation() - At(0, 0)).Size(), 0, 1);
+    CheckFormed(Squad, 3);
+}
+
 static void ComponentsOutsideAGameWorldDoNothing() {
     FLevel Level;
     Level.World->Subsystem = nullptr;
@@ -294,5 +330,7 @@ int main() {
     SlotsCanBeQueriedPreviewedAndDrawn();
     ADefectionRefreshesPerceptionAndReachesClients();
     AClientMirrorsASquadAndOnlyItsOwnerSwitchesIt();
+    AClientSurvivesASquadThatIsEmptyOrComesBack();
+    ASquadTakesOrdersAfterFollowingAndHandlersMayDestroyActors();
     ComponentsOutsideAGameWorldDoNothing();
 }
