@@ -132,7 +132,9 @@ convert! {
     jobs
 }
 
-/// Room for `bodies` bodies with every feature but deltas, in groups of four or more on average.
+/// Room for `bodies` bodies with every feature but deltas. A group may have up to 1,024 members.
+///
+/// There is room for a squad and a leader for each of the first 512 bodies, or for one in four if that is more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_capacities_defaults(
     capacities: *mut ManipleCapacities,

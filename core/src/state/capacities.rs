@@ -103,10 +103,13 @@ capacities! {
 }
 
 impl Capacities {
-    /// Room for `bodies` bodies with every feature but deltas, in groups of four or more on average.
+    /// Room for `bodies` bodies with every feature but deltas. A group may have up to 1,024 members.
+    ///
+    /// There is room for a squad and a leader for each of the first 512 bodies, or for one in four if that is more.
     pub fn new(bodies: u32) -> Self {
         let bodies = bodies.min(MANY);
-        let groups = (bodies / 4 + 16).min(MANY);
+        // Players order single units about, and each such order makes a squad.
+        let groups = (bodies / 4).max(bodies.min(512)) + 16;
         let marches = groups.min(4096);
         Self {
             bodies,
@@ -116,10 +119,10 @@ impl Capacities {
             leaders: groups,
             body_ids: 3 * bodies,
             group_size: bodies.clamp(64, 1024),
-            formations: (groups + 64).min(MANY),
+            formations: groups + 64,
             formation_slots: bodies + 2048,
             formation_text_bytes: 8192,
-            listed_formations: 4 * groups,
+            listed_formations: 4 * groups + 1024,
             squad_slots: 2 * bodies + 256,
             marches,
             path_points: 32 * marches + 1024,
@@ -130,8 +133,8 @@ impl Capacities {
             tag_sets: 1024,
             queries: 128,
             modifiers: 256,
-            modifier_bindings: groups,
-            obstacles: groups,
+            modifier_bindings: groups + 1024,
+            obstacles: groups + 512,
             navigation_requests: 1024,
             agents: bodies,
             teams: 64,

@@ -3,6 +3,7 @@
 mod assigning;
 mod attitude;
 mod battle;
+mod capacities;
 mod churn;
 #[path = "../../../tests/compat/snapshot.rs"]
 mod compat;

@@ -141,7 +141,7 @@ fn the_hash_shows_the_least_change() {
 
 #[test]
 fn a_world_that_is_too_small_names_the_capacity_and_stays_as_it_was() {
-    let (_, full) = midgame(5);
+    let full = (5..20).map(|seed| midgame(seed).1).find(|world| world.usage().marches > 0).unwrap();
     let (snapshot, used) = (save(&full), full.usage());
     macro_rules! shrink {
         ($($name:ident)*) => {$(
