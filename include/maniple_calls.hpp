@@ -1377,9 +1377,9 @@ public:
         return Code{maniple_follower_stop(world_, detail::as<ManipleFollower>(follower))};
     }
 
-    Result<FollowerInfo> follower_get_info(Follower follower) const {
+    Result<FollowerInfo> follower_get(Follower follower) const {
         FollowerInfo out{};
-        const Code code{maniple_follower_get_info(world_, detail::as<ManipleFollower>(follower), detail::as<ManipleFollowerInfo *>(&out), sizeof(FollowerInfo))};
+        const Code code{maniple_follower_get(world_, detail::as<ManipleFollower>(follower), detail::as<ManipleFollowerInfo *>(&out), sizeof(FollowerInfo))};
         return {code, out};
     }
 

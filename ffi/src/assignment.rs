@@ -153,7 +153,7 @@ unsafe fn assign(desc: &ManipleAssignDesc, slots_out: ManipleColumnOut, prices_w
         };
         assignment.outcomes().enumerate().for_each(|(row, outcome)| {
             let slot = match outcome {
-                Outcome::Slot(slot) => slot.into(),
+                Outcome::Slot(slot) => slot as i32,
                 Outcome::NoLegalSlot => MANIPLE_ASSIGN_NO_LEGAL_SLOT,
                 _ => MANIPLE_ASSIGN_NO_FREE_SLOT,
             };

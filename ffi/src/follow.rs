@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use maniple::{FollowDesc, Follower, Following, IdKind, Leader, Pattern};
+use maniple::{FollowDesc, Follower, FollowerInfo, IdKind, Leader, Pattern};
 
 use crate::support::*;
 use crate::*;
@@ -153,8 +153,8 @@ pub struct ManipleFollowerInfo {
 
 impl Growable for ManipleFollowerInfo {}
 
-impl From<Option<Following>> for ManipleFollowerInfo {
-    fn from(following: Option<Following>) -> Self {
+impl From<Option<FollowerInfo>> for ManipleFollowerInfo {
+    fn from(following: Option<FollowerInfo>) -> Self {
         following.map_or(zeroed(), |it| Self {
             leader: it.leader.into(),
             status: if it.bound { MANIPLE_FOLLOW_BOUND } else { MANIPLE_FOLLOW_QUEUED },
@@ -199,7 +199,7 @@ pub unsafe extern "C" fn maniple_follower_stop(world: *mut ManipleWorld, followe
 
 /// Reads a follower's present state.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn maniple_follower_get_info(
+pub unsafe extern "C" fn maniple_follower_get(
     world: *const ManipleWorld,
     follower: ManipleFollower,
     info: *mut ManipleFollowerInfo,

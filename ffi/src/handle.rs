@@ -9,7 +9,7 @@ use crate::support::*;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod)]
 #[bytemuck(crate = "layout")]
 pub struct ManipleBody {
-    /// Zero is null. The low 32 bits are an index, below the pool's capacity, that no other live body has.
+    /// Zero is null. The low 32 bits are its `MANIPLE_INDEX`.
     pub bits: u64,
 }
 

@@ -59,10 +59,10 @@ pub unsafe extern "C" fn maniple_squad_get_formations(
     unsafe {
         read(world, |world| {
             let out = ItemsOut::growable(formations, element_size, capacity, count, "formations")?;
-            out.list(world.available_formations(squad.into())?.map(|(formation, selectable)| {
-                let listed = world.listed_formations(squad.into());
-                let disabled = listed.is_ok_and(|mut listed| listed.any(|it| it == (formation, false))).into();
-                ManipleAvailableFormation { formation: formation.into(), selectable: selectable.into(), disabled }
+            out.list(world.available_formations(squad.into())?.map(|it| ManipleAvailableFormation {
+                formation: it.formation.into(),
+                selectable: it.selectable.into(),
+                disabled: it.disabled.into(),
             }))
         })
     }

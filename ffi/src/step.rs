@@ -23,7 +23,7 @@ pub struct ManipleStepDesc {
     /// Optional: passed on to the callback.
     pub user: *mut c_void,
     /// Optional: rows of `ManipleBriefIntent`, which the jobs fill as they go. That is faster than reading intents
-    /// afterwards. A body's row is the low 32 bits of its handle, which are below `capacities.bodies`. Only members of
+    /// afterwards. A body's row is its `MANIPLE_INDEX`, which is below `capacities.bodies`. Only members of
     /// active groups are written, and none in a pause. The rows must last until the step has finished.
     pub intents: ManipleColumnOut,
     /// The rows of `intents`. Bodies past them are left out.

@@ -3,7 +3,7 @@
 
 static ManipleFollowerInfo info_of(const ManipleWorld *world, ManipleFollower follower) {
     ManipleFollowerInfo info;
-    CHECK_OK(maniple_follower_get_info(world, follower, &info, sizeof info));
+    CHECK_OK(maniple_follower_get(world, follower, &info, sizeof info));
     return info;
 }
 

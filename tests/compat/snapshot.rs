@@ -164,7 +164,9 @@ fn check_definitions(world: &World) -> Result {
     assert_eq!(world.formation(watch)?, description(&[wary]));
     assert_eq!(world.formation_slots(watch)?.collect::<Vec<_>>(), slots(&[shield]));
     assert_eq!(world.formation_slots(ring)?.len(), 6);
-    assert!(world.available_formations(GUARD)?.eq([(watch, true), (ring, false)]));
+    assert!(
+        world.available_formations(GUARD)?.map(|it| (it.formation, it.selectable)).eq([(watch, true), (ring, false)])
+    );
     assert_eq!(world.settings(), with(world.settings(), world_settings));
 
     assert!(!world.has_body(FALLEN) && world.has_body(CAPTAIN));

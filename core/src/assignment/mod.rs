@@ -70,7 +70,7 @@ pub(crate) struct Problem {
 #[non_exhaustive]
 pub enum Outcome {
     /// The index of its slot.
-    Slot(u16),
+    Slot(u32),
     /// Its role allows no slot, or not the one it is locked to.
     NoLegalSlot,
     /// Every slot that it may take went to another unit.

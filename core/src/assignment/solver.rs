@@ -274,9 +274,7 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     pub fn outcome(&self, unit: usize) -> Outcome {
         match self.units.front(self.at.units as usize).get(unit).map_or(NONE, |unit| unit.slot) {
-            slot if slot < self.at.slots && self.owners.at(slot as usize) as usize == unit => {
-                Outcome::Slot(slot as u16)
-            }
+            slot if slot < self.at.slots && self.owners.at(slot as usize) as usize == unit => Outcome::Slot(slot),
             ILLEGAL => Outcome::NoLegalSlot,
             _ => Outcome::NoFreeSlot,
         }

@@ -180,7 +180,7 @@ impl Case {
 }
 
 fn slot_of(outcome: Outcome) -> Option<usize> {
-    if let Outcome::Slot(slot) = outcome { Some(slot.into()) } else { None }
+    if let Outcome::Slot(slot) = outcome { Some(slot as usize) } else { None }
 }
 
 /// Tries every set of slots.
@@ -339,7 +339,7 @@ fn after_a_death_only_its_file_steps_up() {
     case.adopt(solver);
     case.units.remove(23);
     for (unit, outcome) in case.units.iter().zip(case.solve(solver).0) {
-        let held = unit.current.unwrap();
+        let held = u32::from(unit.current.unwrap());
         assert_eq!(outcome, Outcome::Slot(if held % 10 == 3 && held > 23 { held - 10 } else { held }));
     }
 }
@@ -351,7 +351,7 @@ fn among_equal_optima_units_stay() {
         case.problem.bonuses.stay = 0.0;
         let held = (0..count as u16).map(|index| (index * 7 + 3) % count as u16);
         case.units.iter_mut().zip(held.clone()).for_each(|(unit, slot)| unit.current = Some(slot));
-        assert!(case.solve(&mut solver(60)).0.into_iter().eq(held.map(Outcome::Slot)));
+        assert!(case.solve(&mut solver(60)).0.into_iter().eq(held.map(|slot| Outcome::Slot(slot.into()))));
     }
 }
 

@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result, require};
 use crate::math::{Vec2, max, min};
 
 /// The last segments of the tags that a shape gives its slots. Bit `i` of [`ShapeSlot::sides`] is name `i`.
-pub const SIDE_NAMES: [&str; 7] = ["Front", "Back", "Left", "Right", "Center", "Inner", "Outer"];
+pub(crate) const SIDE_NAMES: [&str; 7] = ["Front", "Back", "Left", "Right", "Center", "Inner", "Outer"];
 
 /// The pattern that a [`Shape`] lays its slots out in. The numbers are the C values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -106,8 +106,18 @@ pub struct ShapeSlot {
     /// At least 1. It rises toward the front, or toward the middle of a single rank and the tip of a vee, steeply
     /// enough that a gap is closed under the default assignment bonuses.
     pub weight: f32,
-    /// Bit `i` is set if the slot has the tag [`SIDE_NAMES`]`[i]`.
+    /// The bits behind [`Self::side_names`].
+    #[doc(hidden)]
     pub sides: u8,
+}
+
+impl ShapeSlot {
+    /// Where in the shape it lies: `Front`, `Back`, `Left`, `Right`, `Center`, `Inner` or `Outer`, in that order. In a
+    /// formation they are the last segments of its tags.
+    pub fn side_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let sides = self.sides;
+        SIDE_NAMES.into_iter().enumerate().filter(move |(bit, _)| sides >> bit & 1 == 1).map(|(_, name)| name)
+    }
 }
 
 /// Where a layout's spots lie, in spacings.

@@ -71,9 +71,7 @@ fn ranks_have_the_lengths_that_their_kind_names() {
 
 #[test]
 fn a_box_of_nine_is_tagged_by_where_each_slot_stands() {
-    let names = |slot: &ShapeSlot| -> String {
-        SIDE_NAMES.iter().enumerate().filter(|(bit, _)| slot.sides >> bit & 1 == 1).map(|(_, name)| *name).collect()
-    };
+    let names = |slot: &ShapeSlot| -> String { slot.side_names().collect() };
     let expected = "FrontCenterOuter FrontRightOuter FrontLeftOuter CenterInner RightOuter LeftOuter \
                     BackCenterOuter BackRightOuter BackLeftOuter";
     assert!(slots(Box, 9).iter().map(names).eq(expected.split(' ')));

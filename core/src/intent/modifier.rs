@@ -89,6 +89,18 @@ pub enum ModifierTarget {
     Body(Body),
 }
 
+impl<G: Into<Group>> From<G> for ModifierTarget {
+    fn from(group: G) -> Self {
+        Self::Group(group.into())
+    }
+}
+
+impl From<Body> for ModifierTarget {
+    fn from(body: Body) -> Self {
+        Self::Body(body)
+    }
+}
+
 flags! {
     /// Which of a modifier's optional edits are present.
     Edits: u32 {

@@ -142,7 +142,7 @@ impl State<'_> {
                 // Since the inputs were frozen, a private layout may have been refitted or the role changed.
                 let role = self.bodies.record_at(member.body).role;
                 let won = match outcome {
-                    Some(Outcome::Slot(slot)) => (self.formations.slots.get(formation).get(usize::from(slot)))
+                    Some(Outcome::Slot(slot)) => (self.formations.slots.get(formation).get(slot as usize))
                         .filter(|it| self.roles.fit(&self.tags, role, it.tags).is_some())
                         .map(|it| (slot, it.id)),
                     _ => None,
@@ -150,7 +150,7 @@ impl State<'_> {
                 match (gains, won) {
                     _ if won.map(|(_, id)| id) == member.slot_id() => {}
                     (false, _) => self.vacate(squad, place),
-                    (true, Some((slot, id))) => self.occupy(squad, place, slot.into(), id),
+                    (true, Some((slot, id))) => self.occupy(squad, place, slot as usize, id),
                     (true, None) => {}
                 }
                 if let Some(member) = self.units.members.get_mut(index).get_mut(place) {

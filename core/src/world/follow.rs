@@ -8,7 +8,7 @@ use crate::handle::Body;
 /// A follower's present state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Following {
+pub struct FollowerInfo {
     /// Its leader; null while the request has found none.
     pub leader: Body,
     /// Whether it follows already. If not, its request is queued.
@@ -41,12 +41,12 @@ impl World<'_> {
     }
 
     /// A follower's present state; `None` if it neither follows nor waits to.
-    pub fn following(&self, follower: impl Into<Follower>) -> Result<Option<Following>> {
+    pub fn following(&self, follower: impl Into<Follower>) -> Result<Option<FollowerInfo>> {
         let (state, follower) = (&self.state, follower.into());
         state.check_follower(follower)?;
         let queued = state.trains.queue.get(follower).map(|request| (Body(request.leader), request.orders, None));
         let bound = state.binding(follower).map(|(leader, record)| (leader, record.orders, Some(record.station.flags)));
-        Ok(bound.or(queued).map(|(leader, orders, flags)| Following {
+        Ok(bound.or(queued).map(|(leader, orders, flags)| FollowerInfo {
             leader,
             bound: flags.is_some(),
             pattern: orders.pattern(),

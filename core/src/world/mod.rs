@@ -18,14 +18,14 @@ mod tags;
 mod teams;
 
 pub use bodies::{BodySettings, BodyUpdate, SkippedRows};
-pub use follow::Following;
+pub use follow::FollowerInfo;
 pub use intent_rows::IntentRow;
 pub use intents::Intent;
 pub use marching::{March, MarchInfo};
 pub use replication::FormationRequest;
 pub use replication_typed::{SquadLists, SquadState};
 pub use slots::{Seat, SlotQuery, UnitInfo};
-pub use squads::{SquadDesc, SquadInfo};
+pub use squads::{AvailableFormation, SquadDesc, SquadInfo};
 
 use crate::draw::DebugShape;
 use crate::error::{Error, ErrorKind, Result, require};

@@ -17,8 +17,12 @@ impl World<'_> {
     }
 
     /// Makes a set and binds it to `target`. It is destroyed when its last binding is released.
-    pub fn bind_inline_modifiers(&mut self, target: ModifierTarget, modifiers: &[Modifier]) -> Result<ModifierSet> {
-        self.create_modifier_set_from(modifiers.iter().copied().map(Ok), Some(target))
+    pub fn bind_inline_modifiers(
+        &mut self,
+        target: impl Into<ModifierTarget>,
+        modifiers: &[Modifier],
+    ) -> Result<ModifierSet> {
+        self.create_modifier_set_from(modifiers.iter().copied().map(Ok), Some(target.into()))
     }
 
     #[doc(hidden)]
@@ -39,7 +43,8 @@ impl World<'_> {
     }
 
     /// Applies a set to `target` in every step, after those bound earlier, until it is released or the target goes.
-    pub fn bind_modifiers(&mut self, target: ModifierTarget, set: ModifierSet) -> Result {
+    pub fn bind_modifiers(&mut self, target: impl Into<ModifierTarget>, set: ModifierSet) -> Result {
+        let target = target.into();
         self.state.modifiers.sets.get(set.0).ok_or(Error::stale("set"))?;
         self.reserve_binding(target)?;
         let owner = match target {
@@ -51,7 +56,8 @@ impl World<'_> {
     }
 
     /// Undoes one binding of a set to `target`.
-    pub fn release_modifiers(&mut self, target: ModifierTarget, set: ModifierSet) -> Result {
+    pub fn release_modifiers(&mut self, target: impl Into<ModifierTarget>, set: ModifierSet) -> Result {
+        let target = target.into();
         let owner =
             self.find_target(target)?.ok_or(Error::new(ErrorKind::NotFound, "set", "is not bound to this target"))?;
         self.state.modifiers.release(owner, set)?;

@@ -106,12 +106,6 @@ impl World<'_> {
         })
     }
 
-    /// A squad's list of formations, without its private layout, each with whether it is enabled.
-    pub fn listed_formations(&self, squad: Squad) -> Result<impl Iterator<Item = (Formation, bool)>> {
-        self.state.squads.get(squad)?;
-        Ok(self.state.squads.listed.get(squad.index()).iter().map(|it| (Formation(it.formation), it.disabled == 0)))
-    }
-
     fn facts_in(&self, squad: Squad, given: &SquadState, listed: &[Formation]) -> Result<SquadFacts> {
         let private = given.shape.map(|shape| {
             let record = ShapeRecord::new(&shape, &self.state.space)?;

@@ -57,6 +57,20 @@ pub struct SquadInfo {
     pub projecting: bool,
 }
 
+/// One of a squad's available formations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AvailableFormation {
+    /// The formation.
+    pub formation: Formation,
+    /// Whether it is enabled, and its range of units and its condition hold now.
+    pub selectable: bool,
+    /// Whether the host has disabled it for this squad.
+    pub disabled: bool,
+    /// Whether it is the squad's private layout, which no other squad or world can list.
+    pub private: bool,
+}
+
 impl World<'_> {
     /// Makes an active squad. Its units get slots in the next step.
     pub fn create_squad(&mut self, desc: &SquadDesc<'_>) -> Result<Squad> {
@@ -322,12 +336,15 @@ impl World<'_> {
         place.ok_or(Error::new(ErrorKind::NotFound, "formation", "is not in the squad's list"))
     }
 
-    /// A squad's available formations in order, each with whether it is selectable now. A private layout comes first.
-    pub fn available_formations(&self, squad: Squad) -> Result<impl Iterator<Item = (Formation, bool)>> {
+    /// A squad's available formations in order. A private layout comes first.
+    pub fn available_formations(&self, squad: Squad) -> Result<impl Iterator<Item = AvailableFormation>> {
         let (state, record) = (&self.state, self.state.squads.get(squad)?);
-        Ok(state
-            .available(record)
-            .map(move |listed| (Formation(listed.formation), state.is_selectable(record, listed))))
+        Ok(state.available(record).map(move |listed| AvailableFormation {
+            formation: Formation(listed.formation),
+            selectable: state.is_selectable(record, listed),
+            disabled: listed.disabled != 0,
+            private: listed.formation == record.private,
+        }))
     }
 
     /// Allows or forbids one of the listed formations for this squad. If it is current, it stays so.
@@ -359,7 +376,7 @@ impl World<'_> {
     /// Keeps the current formation if it is still selectable, and otherwise switches to the first that is.
     pub fn ensure_formation(&mut self, squad: Squad) -> Result<Formation> {
         let current = self.state.squads.get(squad)?.formation();
-        if self.available_formations(squad)?.any(|available| available == (current, true)) {
+        if self.available_formations(squad)?.any(|available| available.formation == current && available.selectable) {
             return Ok(current);
         }
         self.select_matching_formation(squad, Query::NULL)

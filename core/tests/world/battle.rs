@@ -101,7 +101,8 @@ pub fn facts(world: &World, names: &HashMap<Body, u64>, teams: &[Tag]) -> BTreeM
     }
     for squad in world.squads() {
         let (info, settings) = (world.squad(squad).unwrap(), world.squad_settings(squad).unwrap());
-        let available: Vec<_> = world.available_formations(squad).unwrap().map(|it| (id(it.0), it.1)).collect();
+        let available: Vec<_> =
+            world.available_formations(squad).unwrap().map(|it| (id(it.formation), it.selectable)).collect();
         let counts = (info.layout_version, info.units, info.slots, info.active, id(info.formation));
         let settings = (settings.spread, settings.upright, settings.owner, settings.disband_when_empty);
         facts.insert(format!("{squad:?}"), format!("{:?}", (counts, settings, available, world.squad_tags(squad))));

@@ -70,7 +70,7 @@ fn shapes_tag_their_slots_under_the_chosen_root() {
         let [east, north, _] = pose.position;
         let middle = east.hypot(north) < 1.0;
         assert_eq!(
-            SIDE_NAMES.map(has),
+            ["Front", "Back", "Left", "Right", "Center", "Inner", "Outer"].map(has),
             [east > 1.0, east < -1.0, north > 1.0, north < -1.0, north.abs() < 1.0, middle, !middle]
         );
     }
@@ -146,7 +146,7 @@ fn the_first_match_that_is_enabled_in_range_and_allowed_by_the_squads_tags_is_se
     });
     let (world, first) = (&mut host.world, Formation::from_bits(1 << 32));
     world.add_formations(squad, &[few, many, elite, any]).unwrap();
-    assert!(world.available_formations(squad).unwrap().map(|it| it.1).eq([true, false, false, false, true]));
+    assert!(world.available_formations(squad).unwrap().map(|it| it.selectable).eq([true, false, false, false, true]));
     assert_eq!((world.match_formation(squad, defensive), world.squad(squad).unwrap().formation), (Ok(any), first));
     assert_eq!(failure(world.select_formation(squad, many)), ErrorKind::InvalidState);
     assert_eq!(failure(world.match_formation(squad, fronts)), ErrorKind::NotFound, "slot tags are not traits");

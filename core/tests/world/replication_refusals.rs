@@ -203,8 +203,10 @@ fn a_delta_written_by_hand_from_the_manual_is_read_and_its_unsound_variants_are_
     let [first, second] = [5, 6].map(|id| replica.find_network_body(id).unwrap());
     let UnitInfo { squad, seat, locked, .. } = replica.unit(second).unwrap().unwrap();
     assert_eq!((seat, locked, replica.team_tags(first).unwrap()), (Seat::Slot(2), true, &[Tag::from_bits(2)][..]));
-    let listed: Vec<_> = replica.listed_formations(squad).unwrap().collect();
-    assert_eq!(listed, [(replica.find_formation("ring").unwrap(), false)]);
+    let listed: Vec<_> =
+        replica.available_formations(squad).unwrap().map(|it| (it.formation, it.private, it.disabled)).collect();
+    let (line, ring) = (replica.squad(squad).unwrap().formation, replica.find_formation("ring").unwrap());
+    assert_eq!(listed, [(line, true, false), (ring, false, true)]);
     let slot = replica.slot(squad, 1).unwrap();
     assert_eq!((slot.occupant, slot.pose.position.map(f64::abs)), (first, [5.0, 1.0, 0.0]));
     assert_eq!((replica.squad_settings(squad).unwrap().owner, replica.squad(squad).unwrap().layout_version), (7, 4));

@@ -41,8 +41,10 @@ impl Client {
             |formation| server.formation(formation).and_then(|it| self.world.find_formation(it.id)).unwrap_or_default();
         let (mut state, mut lists) = (server.squad_state(squad)?, SquadLists::default());
         state.formation = own(state.formation);
-        let formations: Vec<_> = server.listed_formations(squad)?.map(|it| own(it.0)).collect();
-        let disabled: Vec<_> = server.listed_formations(squad)?.filter(|it| !it.1).map(|it| own(it.0)).collect();
+        let formations: Vec<_> =
+            server.available_formations(squad)?.filter(|it| !it.private).map(|it| own(it.formation)).collect();
+        let disabled: Vec<_> =
+            server.available_formations(squad)?.filter(|it| it.disabled).map(|it| own(it.formation)).collect();
         let views = server.slots(squad, &SlotQuery::default())?;
         let (offsets, statuses): (Vec<_>, Vec<_>) = views.map(|it| (it.navigation_offset, it.status)).unzip();
         (lists.formations, lists.disabled, lists.tags) = (&formations, &disabled, server.squad_tags(squad)?);

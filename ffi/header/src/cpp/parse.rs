@@ -67,6 +67,9 @@ pub fn declarations(header: &str) -> Vec<Declaration> {
             if text.is_empty() {
                 comment += words;
             }
+        } else if line.starts_with("#define MANIPLE_INDEX(") {
+            // It serves C++ handles as it is.
+            comment.clear();
         } else if let Some((name, _)) = line.strip_prefix("#define ").and_then(|rest| rest.split_once(' ')) {
             all.push(Declaration {
                 name: name.to_owned(),

@@ -41,7 +41,7 @@ AActor* UManipleFollowerComponent::GetLeader() const
 maniple::Body UManipleFollowerComponent::FindLeaderBody() const
 {
 	const maniple::Body Body = FindBody();
-	return Body ? GetManipleWorld().Native.follower_get_info({Body, {}})->leader : Body;
+	return Body ? GetManipleWorld().Native.follower_get({Body, {}})->leader : Body;
 }
 
 bool UManipleFollowerComponent::IsInGroup() const
