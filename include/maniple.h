@@ -1952,7 +1952,6 @@ ManipleResult maniple_attitudes_find_one_way(const struct ManipleWorld *world,
 ManipleResult maniple_body_settings_defaults(struct ManipleBodySettings *settings, size_t size, float units_per_metre);
 
 // Makes a body at `position`. `settings` is optional. Errors: `MANIPLE_ERROR_FULL`.
-//
 ManipleResult maniple_body_create(struct ManipleWorld *world,
                                   const double position[3],
                                   const struct ManipleBodySettings *settings,
@@ -2006,7 +2005,6 @@ ManipleResult maniple_body_get_motion(const struct ManipleWorld *world,
                                       size_t size);
 
 // Tells the library where one body is. `facing` and `velocity` are optional, as in `ManiplePositions`.
-//
 ManipleResult maniple_body_set_position(struct ManipleWorld *world,
                                         struct ManipleBody body,
                                         const double position[3],
@@ -2120,7 +2118,6 @@ ManipleResult maniple_body_get_id(const struct ManipleWorld *world,
 ManipleResult maniple_world_set_loading(struct ManipleWorld *world, uint32_t loading);
 
 // Writes how far slot number `slot` is behind the leader and to its right, in the unit of `back` and `side`.
-//
 ManipleResult maniple_pattern_offset(ManiplePattern pattern,
                                      uint32_t slot,
                                      float back,
@@ -2373,7 +2370,6 @@ ManipleResult maniple_squads_set_pivots(struct ManipleWorld *world,
 // An authority makes a body with that id; deltas carry only bodies that have one. A replica hands over the body that
 // stood in for the actor, or makes one for the data to reach later. `settings` is optional, and a replica ignores its
 // role. Errors: `MANIPLE_ERROR_CONFLICT` if the id is bound already, `MANIPLE_ERROR_FULL`.
-//
 ManipleResult maniple_body_bind(struct ManipleWorld *world,
                                 uint64_t id,
                                 const double position[3],
@@ -2723,7 +2719,6 @@ ManipleResult maniple_squad_create(struct ManipleWorld *world,
 // optional `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
 //
 // Errors: those of `maniple_squad_add_units`.
-//
 ManipleResult maniple_squad_form(struct ManipleWorld *world,
                                  const struct ManipleBody *units,
                                  size_t count,

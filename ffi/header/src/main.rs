@@ -14,7 +14,8 @@ fn generate() -> Result<String, Box<dyn Error>> {
     let config = cbindgen::Config::from_file(ffi.join("cbindgen.toml"))?;
     let mut header = Vec::new();
     cbindgen::Builder::new().with_config(config).with_src(ffi.join("src/lib.rs")).generate()?.write(&mut header);
-    Ok(String::from_utf8(header)?)
+    // cbindgen drops its own annotations from a comment, but keeps the empty line before them.
+    Ok(String::from_utf8(header)?.replace("\n//\nManiple", "\nManiple"))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
