@@ -55,7 +55,7 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 #![cfg_attr(not(test), warn(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 #[cfg(test)]
@@ -123,3 +123,16 @@ pub use world::{
     AvailableFormation, BodySettings, BodyUpdate, FollowerInfo, FormationRequest, Intent, March, MarchInfo, Seat,
     SkippedRows, SlotQuery, SquadDesc, SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,
 };
+
+/// `Debug` for the types whose insides mean nothing to a host, so that its own types can derive it.
+macro_rules! opaque {
+    ($($name:ident)*) => {$(
+        impl core::fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+opaque!(Assignment IntentRow Job Jobs Slots Steered Step World);
