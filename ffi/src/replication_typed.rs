@@ -220,6 +220,7 @@ pub unsafe extern "C" fn maniple_receive_unit(
     unsafe {
         write(world, |world| {
             let given = Items::new(unit, size, 1, "unit")?.next().unwrap_or(zeroed());
+            require(given.reserved == 0, "unit.reserved", "must be zero")?;
             let seats = [Seat::Pending, Seat::Slot(given.slot), Seat::Pending, Seat::NoLegalSlot, Seat::NoFreeSlot];
             let (seat, locked) = (choice(given.seat, &seats, "unit.seat")?, boolean(given.locked, "unit.locked")?);
             let agrees = (given.seat == MANIPLE_SEAT_NO_SQUAD) == (given.squad.bits == 0);
