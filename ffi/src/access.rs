@@ -36,6 +36,12 @@ impl ManipleWorld {
         is_world.then(|| unsafe { &*place })
     }
 
+    /// Checks every invariant of the state, for tests. It gives `None` if there is no such world, or it is busy.
+    #[doc(hidden)]
+    pub unsafe fn audit(place: *const Self) -> Option<maniple::Result> {
+        unsafe { Self::open(place) }?.world.read(World::audit)
+    }
+
     /// Keeps an error for `maniple_last_error`. It is dropped if another thread is using the store right now.
     #[cold]
     #[inline(never)]

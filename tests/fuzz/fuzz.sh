@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Runs fuzz targets side by side, with debug assertions and overflow checks. It needs `cargo install cargo-fuzz`.
+#
+#     tests/fuzz/fuzz.sh SECONDS [TARGET...]
+#
+# A failing input is left in tests/fuzz/artifacts/TARGET. Copy it to tests/hostile/finds/TARGET to make it a test.
+# shellcheck source=tests/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+
+[[ ${1:-} =~ ^[1-9][0-9]*$ ]] || fail "usage: tests/fuzz/fuzz.sh SECONDS [calls] [snapshot] [delta] [tags]"
+seconds=$1 targets=("${@:2}")
+[[ ${#targets[@]} -gt 0 ]] || targets=(calls snapshot delta tags)
+
+# ASan would cost most of the speed, and the core has no unsafe code. tests/sanitize covers the C interface.
+RUSTC_BOOTSTRAP=1 cargo fuzz build --fuzz-dir tests/fuzz --target-dir tests/fuzz/target -s none -a --codegen-units 16
+cd tests/fuzz
+for target in "${targets[@]}"; do
+    mkdir -p "corpus/$target" "artifacts/$target"
+    { time nice "target/$(rustc --print host-tuple)/release/$target" "corpus/$target" -print_final_stats=1 \
+        -max_total_time="$seconds" -timeout=20 -max_len=1000 -len_control=0 -artifact_prefix="artifacts/$target/"; } \
+        2>"target/$target.log" &
+done
+wait
+for target in "${targets[@]}"; do
+    echo "$target: $(grep '^#' "target/$target.log" | tail -n 1)"
+    grep -q '^#' "target/$target.log" || fail "$target did not run; see tests/fuzz/target/$target.log"
+done
+! find artifacts -type f ! -name 'slow-*' | grep . || fail "those inputs fail"

@@ -1,0 +1,6 @@
+//! How to draw the structs that calls take. Each field is a site for faults.
+
+mod columns;
+mod movement;
+mod state;
+mod structure;

@@ -1,0 +1,111 @@
+//! The bodies of the fuzz targets that work on the stage. Each panics when a rule is broken.
+
+use std::cell::RefCell;
+
+use maniple_ffi::*;
+
+use crate::calls::all_calls;
+use crate::draw::{Fault, take};
+use crate::frame::{Ground, frame};
+use crate::invariants::{check_at_rest, check_outputs, hash, message};
+use crate::mutation::mutate;
+use crate::stage::{Side, Stage, apply, delta_of, restore, snapshot_of};
+
+fn on_fresh_stage(play: impl FnOnce(&mut Stage)) {
+    thread_local!(static STAGE: RefCell<Stage> = RefCell::default());
+    STAGE.with_borrow_mut(|stage| {
+        stage.reset();
+        play(stage);
+    });
+}
+
+/// Runs a few frames on some ground.
+fn frames(stage: &Stage, side: Side, input: &mut &[u8]) {
+    let [pace, kind, size] = [(); 3].map(|()| take(input));
+    let size = f64::from(size) / 16.0;
+    let grounds = [
+        Ground::Open,
+        Ground::Corridor(size),
+        Ground::Wall(size),
+        Ground::Void,
+        Ground::Lying(size.exp()),
+        Ground::Silent,
+    ];
+    let seconds = [0.25, 0.1, 0.016, 0.25, 0.0, 1e-30, 1e-5, 1e9][usize::from(pace % 8)];
+    for _ in 0..=pace / 32 {
+        frame(stage.world(side), &stage.known, seconds, grounds[usize::from(kind) % grounds.len()]);
+    }
+}
+
+/// Makes the calls and runs the frames that `input` describes, mostly on `home`.
+fn play(stage: &mut Stage, home: Side, mut input: &[u8]) {
+    let (calls, mut visited) = (all_calls(), vec![home]);
+    while !input.is_empty() {
+        let [which, how] = [(); 2].map(|()| usize::from(take(&mut input)));
+        let side = Side::ALL.get(how % 16).copied().unwrap_or(home);
+        if !visited.contains(&side) {
+            visited.push(side);
+        }
+        if let Some(call) = calls.get(which) {
+            let fault = (how >= 224).then(|| Fault { site: take(&mut input).into(), way: take(&mut input).into() });
+            stage.make(call, side, &mut input, fault);
+        } else {
+            frames(stage, side, &mut input);
+        }
+    }
+    visited.into_iter().for_each(|side| check_at_rest(stage.world(side), &stage.known));
+}
+
+/// Any sequence of calls.
+pub fn calls(input: &[u8]) {
+    on_fresh_stage(|stage| play(stage, Side::Authority, input));
+}
+
+/// Loads damaged bytes. They must be refused without a trace, or give a sound world that can be played on.
+fn load_damaged(
+    stage: &mut Stage,
+    side: Side,
+    sound: &[u8],
+    load: fn(*mut ManipleWorld, &[u8]) -> ManipleResult,
+    mut input: &[u8],
+) {
+    let (world, damaged) = (stage.world(side), mutate(sound, &mut input));
+    let before = hash(world);
+    if load(world, &damaged) == MANIPLE_OK {
+        check_outputs(world, &stage.known);
+        (0..2).for_each(|_| frames(stage, side, &mut input));
+        play(stage, side, input);
+    } else {
+        assert_eq!(hash(world), before, "refused bytes changed the world: {}", message(world));
+        check_outputs(world, &stage.known);
+    }
+}
+
+/// Lets the start of `input` vary the state that gets stored, and gives a byte to choose by.
+fn prelude(stage: &mut Stage, input: &mut &[u8]) -> u8 {
+    let choice = take(input);
+    if choice >= 192 {
+        play(stage, Side::Authority, input.split_off(..input.len() / 2).unwrap());
+    }
+    choice
+}
+
+/// A damaged snapshot.
+pub fn snapshot(mut input: &[u8]) {
+    on_fresh_stage(|stage| {
+        let (from, to) = match prelude(stage, &mut input) % 4 {
+            0 => (Side::Replica, Side::Replica),
+            1 => (Side::Authority, Side::Full),
+            _ => (Side::Authority, Side::Authority),
+        };
+        load_damaged(stage, to, &snapshot_of(stage.world(from)), restore, input);
+    });
+}
+
+/// A damaged delta: of the last few changes, or of everything.
+pub fn delta(mut input: &[u8]) {
+    on_fresh_stage(|stage| {
+        let replica = prelude(stage, &mut input).is_multiple_of(2).then(|| stage.world(Side::Replica));
+        load_damaged(stage, Side::Replica, &delta_of(stage.world(Side::Authority), replica), apply, input);
+    });
+}
