@@ -39,8 +39,8 @@ memory() {
     instrument address asan
     planted address overflow heap-buffer-overflow
     for source in tests/c/*.c tests/c/*.cpp; do
-        # That one measures time, which means nothing in this build.
-        [[ $source == */hostile_extremes.c ]] || run address,undefined "$source"
+        # Those two are about time and size, and would take minutes in this build.
+        [[ $source == */hostile_extremes.c || $source == */million.c ]] || run address,undefined "$source"
     done
 }
 

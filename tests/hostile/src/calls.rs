@@ -154,7 +154,7 @@ table! { d;
     maniple_follow_desc_defaults(sized, size, unit);
     maniple_follower_start(world, follower, follow);
     maniple_follower_stop(world, follower);
-    maniple_follower_get_info(world, follower, sized, size);
+    maniple_follower_get(world, follower, sized, size);
     maniple_leader_get_followers(world, handle, list, count, out);
     maniple_leader_set_trail(world, handle, trail, count);
     maniple_body_set_id(world, handle, { d.choice(3) }, { d.number(4).into() });
