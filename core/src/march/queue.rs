@@ -13,6 +13,8 @@ use crate::steering::Workspace;
 pub(super) const HEADWAY: f32 = 0.35;
 /// Metres a second at which a mark edges into a file that has no room for it yet.
 const EDGING_SPEED: f32 = 0.3;
+/// The most marks that one heeds in each direction of the queue, which bounds the work in a heap or a very wide rank.
+const MOST_HEEDED: usize = 512;
 
 /// A mark that looks for its place in the queue.
 pub(super) struct Queued {
@@ -47,8 +49,9 @@ impl Column<'_> {
         ease: f32,
     ) -> f32 {
         let level = |other: &&Mark| (other.ahead - own.mark.ahead).abs() * own.stretch < widest;
-        let earlier = self.marks.front(turn).iter().rev().take_while(level).map(|other| (other, 0.0));
-        let later = self.marks.iter().skip(turn + 1).take_while(level).map(|other| (other, EDGING_SPEED));
+        let earlier = self.marks.front(turn).iter().rev().take(MOST_HEEDED).take_while(level).map(|other| (other, 0.0));
+        let later =
+            self.marks.iter().skip(turn + 1).take(MOST_HEEDED).take_while(level).map(|other| (other, EDGING_SPEED));
         let mut speed = f32::MAX;
         for (other, least) in earlier.chain(later).filter(|(other, _)| other.is_queued()) {
             let (beside, behind) =
@@ -75,7 +78,7 @@ impl Column<'_> {
         let mut speed = f32::MAX;
         let earlier =
             self.marks.front(turn).iter().rev().take_while(|other| other.ahead - own.mark.ahead < 8.0 * widest);
-        for other in earlier.filter(|other| other.is_queued()) {
+        for other in earlier.take(MOST_HEEDED).filter(|other| other.is_queued()) {
             let Some(member) = members.get(usize::from(other.place)) else { continue };
             let defined = (member.offset - own.offset).level();
             let outranks = defined.x > 0.1 * widest;

@@ -158,9 +158,14 @@ impl<'t> Trail<'t> {
     pub fn nearest(&self, position: Vec3, goal: Mark) -> (Mark, f32) {
         /// What a metre along the trail counts for against one across country. It tells two passes of a road apart.
         const DETOUR: f32 = 0.1;
-        let direct = (self.spot(goal, &mut 0).position - position).length();
-        let (mut best, mut least, mut end) = ((goal, direct), direct, self.state.head);
-        for (index, vertex) in self.vertices.iter().enumerate() {
+        /// The most segments tried on each side of the goal, which bounds the work for a very long train.
+        const MOST_TRIED: usize = 128;
+        let mut cursor = 0;
+        let direct = (self.spot(goal, &mut cursor).position - position).length();
+        let first = usize::from(cursor).saturating_sub(MOST_TRIED);
+        let mut end = self.vertices.get(first.wrapping_sub(1)).map_or(self.state.head, |newer| newer.mark);
+        let (mut best, mut least) = ((goal, direct), direct);
+        for (index, vertex) in self.vertices.iter().enumerate().skip(first).take(2 * MOST_TRIED) {
             let from = position - self.offset - vertex.position;
             let start = if index + 1 == self.vertices.len() { -DEEPEST } else { 0.0 };
             let along = clamp(vertex.project(from), start, end - vertex.mark);
