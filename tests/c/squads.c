@@ -186,6 +186,22 @@ static void shapes_are_placed_without_a_world(void) {
     }
 }
 
+static void batch_of_pivots_skips_a_bad_row_and_moves_the_rest(Scene *scene) {
+    const float positions[3][3] = {{1, 2, 0}, {NAN, 0, 0}, {5, 6, 0}}, north[3][3] = {{0, 2, 0}, {0, 2, 0}, {0, 2, 0}};
+    ManiplePivots batch = {.struct_size = sizeof batch, .count = 3, .squads = {scene->squads, 0},
+                           .positions = {positions, 0, MANIPLE_SCALAR_F32}, .forwards = {north, 0, MANIPLE_SCALAR_F32}};
+    ManipleSkippedRows skipped;
+    CHECK_OK(maniple_squads_set_pivots(scene->world, &batch, &skipped));
+    CHECK(skipped.count == 1 && skipped.first == 1);
+    CHECK(last_error_is(scene->world, MANIPLE_ERROR_INVALID_ARGUMENT, "pivot.position"));
+    const double expected_y[3] = {2, 30, 6};
+    for (int row = 0; row < 3; row++) {
+        ManipleSquadInfo info;
+        CHECK_OK(maniple_squad_get(scene->world, scene->squads[row], &info, sizeof info));
+        CHECK(info.pivot.position[1] == expected_y[row] && info.pivot.forward[1] == (row == 1 ? 0 : 1));
+    }
+}
+
 int main(void) {
     void (*const tests[])(Scene *) = {
         units_come_to_rest_in_their_slots,
@@ -194,6 +210,7 @@ int main(void) {
         modifiers_edit_intents_and_drivers_release_once,
         march_reports_its_phase_and_ends_with_the_facing_asked_for,
         debug_draw_gives_only_the_chosen_layers,
+        batch_of_pivots_skips_a_bad_row_and_moves_the_rest,
     };
     shapes_are_placed_without_a_world();
     scene_test_each(tests, sizeof tests / sizeof *tests);

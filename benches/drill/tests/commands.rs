@@ -144,3 +144,12 @@ fn wrong_command_lines_are_explained_and_harm_nothing() {
     }
     assert_eq!(folder.read("scene.toml"), scene);
 }
+
+#[test]
+fn scene_kept_from_the_first_release_plays_to_the_same_places() {
+    let folder = Folder::with_scene("compat", include_str!("../../../tests/compat/0.1/scene.toml"));
+    folder.drill("run scene.toml --trace trace.csv").unwrap();
+    for (name, place) in [("left", [30.0, 1.0]), ("right", [30.0, -1.0]), ("page", [18.0, 57.0])] {
+        assert!(distance(*folder.path_of(name).last().unwrap(), place) < 0.3, "{name}");
+    }
+}

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod archive;
+mod compat;
 mod programs;
 mod samples;
 

@@ -1,4 +1,4 @@
-//! Rollback, the state hash and snapshots beside a step, for 1,000 units in moving squads.
+//! A whole step for 1,000 units in moving squads, and rollback, the state hash and snapshots beside it.
 
 use std::hint::black_box;
 
@@ -53,7 +53,7 @@ impl Army {
     }
 }
 
-fn rollback(criterion: &mut Criterion) {
+fn step(criterion: &mut Criterion) {
     for squad_size in [16, 4] {
         let mut group = criterion.benchmark_group(format!("squads_of_{squad_size}"));
         let mut army = Army::new(squad_size).unwrap();
@@ -76,5 +76,5 @@ fn rollback(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, rollback);
+criterion_group!(benches, step);
 criterion_main!(benches);
