@@ -26,10 +26,12 @@ impl<'a> Carver<'a> {
     }
 
     /// `count` zeroed items, or none if the block is used up.
+    #[inline(never)]
     pub fn take<T: Pod>(&mut self, count: usize) -> &'a mut [T] {
         bytemuck::try_cast_slice_mut(self.take_bytes(count.checked_mul(size_of::<T>()))).unwrap_or_default()
     }
 
+    #[inline(never)]
     fn take_bytes(&mut self, bytes: Option<usize>) -> &'a mut [u8] {
         let lines = bytes.and_then(|bytes| bytes.checked_next_multiple_of(ALIGN));
         self.used = self.used.zip(lines).and_then(|(used, lines)| used.checked_add(lines));

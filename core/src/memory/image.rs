@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use super::{bytes, bytes_mut};
+
 /// Appends to a buffer. It counts what does not fit, so an empty buffer measures the image.
 pub(crate) struct ImageWriter<'b> {
     pub buffer: &'b mut [u8],
@@ -11,7 +13,11 @@ pub(crate) struct ImageWriter<'b> {
 impl ImageWriter<'_> {
     #[inline]
     pub fn items<T: Pod>(&mut self, items: &[T]) {
-        let bytes: &[u8] = bytemuck::try_cast_slice(items).unwrap_or_default();
+        self.append(bytes(items));
+    }
+
+    #[inline(never)]
+    fn append(&mut self, bytes: &[u8]) {
         if let Some(room) = self.buffer.get_mut(self.written..).and_then(|rest| rest.get_mut(..bytes.len())) {
             room.copy_from_slice(bytes);
         }
@@ -30,7 +36,11 @@ impl ImageReader<'_> {
 
     #[inline]
     pub fn items<T: Pod>(&mut self, items: &mut [T]) {
-        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(items).unwrap_or_default();
+        self.fill(bytes_mut(items));
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, bytes: &mut [u8]) {
         if let Some((front, rest)) = self.0.split_at_checked(bytes.len()) {
             bytes.copy_from_slice(front);
             self.0 = rest;

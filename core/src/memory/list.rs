@@ -4,7 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
-use super::{Carver, Image, ImageReader, ImageWriter, SliceExt, Usage};
+use super::{Carver, Image, ImageReader, ImageWriter, SliceExt, Usage, bytes_mut};
 
 pub(crate) struct List<'a, T> {
     items: &'a mut [T],
@@ -35,8 +35,18 @@ impl<'a, T: Pod> List<'a, T> {
 
     /// The item at `index`, after growing the list with zeroed items to reach it. For columns beside a table.
     pub fn reach(&mut self, index: u32) -> Option<&mut T> {
-        while self.len <= index && self.push(T::zeroed()) {}
+        if self.len <= index {
+            self.grow(index);
+        }
         self.get_mut(index as usize)
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, last: u32) {
+        let reached = self.items.front_mut((last as usize).saturating_add(1));
+        bytes_mut(reached.get_mut(self.len as usize..).unwrap_or_default()).fill(0);
+        self.len = reached.len() as u32;
+        self.peak = self.peak.max(self.len);
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod image;
 mod index;
 mod list;
 mod pool;
+mod runs;
 mod slice;
 mod table;
 
@@ -16,6 +17,7 @@ pub(crate) use index::{Index, mix};
 pub(crate) use list::List;
 pub(crate) use pool::{Pool, PoolPart};
 pub(crate) use slice::{SliceExt, sort_by_key};
+use slice::{bytes, bytes_mut};
 pub(crate) use table::Table;
 
 /// How full one pool is.

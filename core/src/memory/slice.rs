@@ -1,6 +1,16 @@
 //! Slice operations without a panic path.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
+
+#[inline(always)]
+pub(super) fn bytes<T: Pod>(items: &[T]) -> &[u8] {
+    bytemuck::try_cast_slice(items).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(super) fn bytes_mut<T: Pod>(items: &mut [T]) -> &mut [u8] {
+    bytemuck::try_cast_slice_mut(items).unwrap_or_default()
+}
 
 pub(crate) trait SliceExt<T> {
     /// The item at `index`, or a zeroed one past the end.

@@ -4,13 +4,18 @@
 
 use bytemuck::Pod;
 
-use super::{Carver, Image, ImageReader, ImageWriter, List, SliceExt, Usage};
+use super::{Carver, Image, ImageReader, ImageWriter, List, SliceExt, Usage, image};
 use crate::error::{Error, Result};
 use crate::handle::Key;
 
 pub(crate) struct Table<'a, T> {
     items: List<'a, T>,
-    /// Odd while the item is live. As long as `items`.
+    keys: Keys<'a>,
+}
+
+/// Which indices are live. Tables of every type share one copy of its code.
+struct Keys<'a> {
+    /// Odd while the item is live. As long as the table's items.
     generations: List<'a, u32>,
     /// One bit for each dead item.
     holes: List<'a, u64>,
@@ -21,26 +26,17 @@ pub(crate) struct Table<'a, T> {
     name: &'static str,
 }
 
-impl<'a, T: Pod> Table<'a, T> {
-    pub fn new(carver: &mut Carver<'a>, capacity: u32, name: &'static str) -> Self {
-        Self {
-            items: List::new(carver, capacity),
-            generations: List::new(carver, capacity),
-            holes: List::new(carver, capacity.div_ceil(64)),
-            first_hole: 0,
-            live: 0,
-            name,
-        }
+impl<'a> Keys<'a> {
+    #[inline(never)]
+    fn new(carver: &mut Carver<'a>, capacity: u32, name: &'static str) -> Self {
+        let (generations, holes) = (List::new(carver, capacity), List::new(carver, capacity.div_ceil(64)));
+        Self { generations, holes, first_hole: 0, live: 0, name }
     }
 
-    /// Fails unless `count` more items fit.
-    pub fn reserve(&self, count: usize) -> Result {
-        let free = self.items.usage().capacity.saturating_sub(self.live);
-        if count <= free as usize { Ok(()) } else { Err(Error::full(self.name)) }
-    }
-
-    pub fn insert(&mut self, item: T) -> Result<Key> {
-        let mut index = self.items.len() as u32;
+    /// The key that the next item gets.
+    #[inline(never)]
+    fn next(&mut self) -> Key {
+        let mut index = self.generations.len() as u32;
         if self.live < index {
             let mut words = self.holes.iter().enumerate().skip(self.first_hole as usize);
             if let Some((word, bits)) = words.find(|(_, bits)| **bits != 0) {
@@ -48,23 +44,20 @@ impl<'a, T: Pod> Table<'a, T> {
                 index = word as u32 * 64 + bits.trailing_zeros();
             }
         }
-        let key = Key { index, generation: self.generations.at(index as usize) | 1 };
-        self.place(key, item).map(|()| key)
+        Key { index, generation: self.generations.at(index as usize) | 1 }
     }
 
-    /// Gives an index a chosen generation, live or dead, to mirror another table. Indices skipped on the way are dead.
-    pub fn place(&mut self, key: Key, item: T) -> Result {
-        if key.index >= self.items.usage().capacity {
+    #[inline(never)]
+    fn place(&mut self, key: Key) -> Result {
+        if key.index >= self.generations.usage().capacity {
             return Err(Error::full(self.name));
         }
-        for skipped in self.items.len() as u32..=key.index {
-            self.items.push(T::zeroed());
+        for skipped in self.generations.len() as u32..=key.index {
             self.generations.push(0);
             self.mark(skipped, true);
         }
         let index = key.index as usize;
         self.live = self.live.wrapping_sub(self.generations.at(index) & 1).wrapping_add(key.generation & 1);
-        self.items.put(index, item);
         self.generations.put(index, key.generation);
         self.mark(key.index, key.generation & 1 == 0);
         Ok(())
@@ -78,6 +71,35 @@ impl<'a, T: Pod> Table<'a, T> {
             self.first_hole = self.first_hole.min(index / 64);
         }
     }
+}
+
+image!(Keys<'_>: generations, holes, live);
+
+impl<'a, T: Pod> Table<'a, T> {
+    #[inline(never)]
+    pub fn new(carver: &mut Carver<'a>, capacity: u32, name: &'static str) -> Self {
+        Self { items: List::new(carver, capacity), keys: Keys::new(carver, capacity, name) }
+    }
+
+    /// Fails unless `count` more items fit.
+    pub fn reserve(&self, count: usize) -> Result {
+        let free = self.items.usage().capacity.saturating_sub(self.keys.live);
+        if count <= free as usize { Ok(()) } else { Err(Error::full(self.keys.name)) }
+    }
+
+    pub fn insert(&mut self, item: T) -> Result<Key> {
+        let key = self.keys.next();
+        self.place(key, item).map(|()| key)
+    }
+
+    /// Gives an index a chosen generation, live or dead, to mirror another table. Indices skipped on the way are dead.
+    pub fn place(&mut self, key: Key, item: T) -> Result {
+        self.keys.place(key)?;
+        if let Some(room) = self.items.reach(key.index) {
+            *room = item;
+        }
+        Ok(())
+    }
 
     /// Takes the item out and leaves a zeroed one.
     pub fn remove(&mut self, key: Key) -> Option<T> {
@@ -86,17 +108,9 @@ impl<'a, T: Pod> Table<'a, T> {
         Some(item)
     }
 
-    /// Forgets every item and every generation.
-    pub fn clear(&mut self) {
-        self.items.truncate(0);
-        self.generations.truncate(0);
-        self.holes.truncate(0);
-        (self.first_hole, self.live) = (0, 0);
-    }
-
     #[inline(always)]
     pub fn contains(&self, key: Key) -> bool {
-        key.generation & 1 == 1 && self.generations.get(key.index as usize) == Some(&key.generation)
+        key.generation & 1 == 1 && self.keys.generations.get(key.index as usize) == Some(&key.generation)
     }
 
     #[inline(always)]
@@ -112,13 +126,13 @@ impl<'a, T: Pod> Table<'a, T> {
     /// The key of the live item at `index`, or null.
     #[inline(always)]
     pub fn key_at(&self, index: u32) -> Key {
-        let generation = self.generations.at(index as usize);
+        let generation = self.keys.generations.at(index as usize);
         if generation & 1 == 1 { Key { index, generation } } else { Key::NULL }
     }
 
     /// Live items in index order.
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
-        let entries = (0..).zip(self.generations.iter()).zip(self.items.iter());
+        let entries = (0..).zip(self.keys.generations.iter()).zip(self.items.iter());
         entries
             .filter(|((_, generation), _)| **generation & 1 == 1)
             .map(|((index, &generation), item)| (Key { index, generation }, item))
@@ -138,29 +152,25 @@ impl<'a, T: Pod> Table<'a, T> {
     /// The generation of each of [`Self::items`].
     #[inline(always)]
     pub fn generations(&self) -> &[u32] {
-        &self.generations
+        &self.keys.generations
     }
 
     pub fn usage(&self) -> Usage {
         // The lowest free index is always taken, so the items only ever grew when all were live.
-        Usage { live: self.live, ..self.items.usage() }
+        Usage { live: self.keys.live, ..self.items.usage() }
     }
 }
 
 impl<T: Pod> Image for Table<'_, T> {
     fn save(&self, out: &mut ImageWriter<'_>) {
         self.items.save(out);
-        self.generations.save(out);
-        self.holes.save(out);
-        self.live.save(out);
+        self.keys.save(out);
     }
 
     fn load(&mut self, from: &mut ImageReader<'_>) {
         self.items.load(from);
-        self.generations.load(from);
-        self.holes.load(from);
-        self.live.load(from);
-        self.first_hole = 0;
+        self.keys.load(from);
+        self.keys.first_hole = 0;
     }
 }
 
