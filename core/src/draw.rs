@@ -76,6 +76,7 @@ struct Canvas<'c> {
 }
 
 impl Canvas<'_> {
+    #[inline(never)]
     fn shape(&mut self, kind: DebugKind, layer: DebugLayer, ends: [Point; 2], text: &str) {
         let [from, to] = ends.map(|end| self.state.space.point_out(end));
         (self.draw)(&DebugShape { kind, layer, from, to, text, body: self.body, squad: self.squad });
@@ -85,6 +86,7 @@ impl Canvas<'_> {
         self.shape(DebugKind::Point, layer, [at; 2], "");
     }
 
+    #[inline(never)]
     fn line(&mut self, layer: DebugLayer, from: Point, to: Point) {
         self.shape(DebugKind::Line, layer, [from, to], "");
     }

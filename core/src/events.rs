@@ -124,6 +124,7 @@ impl<'a> Events<'a> {
         Self { queue: List::new(carver, capacity), taken: 0, lost: 0 }
     }
 
+    #[inline(never)]
     pub fn push(&mut self, event: Event) {
         if self.queue.room() == 0 && self.taken > 0 {
             self.queue.drain_front(core::mem::take(&mut self.taken));

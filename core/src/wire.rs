@@ -36,6 +36,7 @@ impl<'b> Writer<'b> {
     }
 
     /// Overwrites earlier bytes, such as a length that was not known yet.
+    #[inline(never)]
     pub fn patch(&mut self, at: usize, bytes: &[u8]) {
         self.buffer.get_mut(at..).unwrap_or_default().copy_in(bytes);
     }

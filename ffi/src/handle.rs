@@ -62,6 +62,7 @@ pub struct ManipleModifierSet {
 pub type ManipleTag = u16;
 
 /// The host's array of tags. Null with count zero is legal.
+#[inline(never)]
 pub(crate) unsafe fn tag_list<'a>(first: *const ManipleTag, count: usize, name: &'static str) -> Result<&'a [Tag]> {
     let numbers = unsafe { slice(first, count, name) }?;
     // SAFETY: `Tag` is a transparent `u16`, and any number is a valid one.

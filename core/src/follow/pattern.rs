@@ -37,9 +37,14 @@ const PATTERNS: [(Pattern, &[&str]); 7] = [
     (Pattern::EchelonRight, &["echelon_right", "6"]),
 ];
 
+#[inline(never)]
+fn is_among(names: &[&str], name: &str) -> bool {
+    let lower = name.trim_ascii().bytes().map(|byte| byte.to_ascii_lowercase());
+    names.iter().any(|known| known.bytes().eq(lower.clone()))
+}
+
 fn named<T: Copy>(table: &[(T, &[&str])], name: &str) -> Option<T> {
-    let name = name.trim_ascii();
-    table.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name))).map(|entry| entry.0)
+    table.iter().find(|(_, names)| is_among(names, name)).map(|entry| entry.0)
 }
 
 impl Pattern {

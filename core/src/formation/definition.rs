@@ -136,6 +136,7 @@ pub(crate) struct Formations<'a> {
 
 image!(Formations<'_>: table, slots, text, by_id, sides);
 
+#[inline(never)]
 pub(crate) fn hash_id(id: &str) -> u64 {
     id.bytes().fold(0, |hash, byte| mix(hash, byte.into()))
 }

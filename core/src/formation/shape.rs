@@ -165,6 +165,7 @@ impl Shape {
     }
 
     /// Fails if a field is outside its range.
+    #[inline(never)]
     pub fn check(&self) -> Result {
         if self.count > Self::MAX_COUNT {
             return Err(Error::new(ErrorKind::LimitExceeded, "shape.count", "a shape has at most 4,096 slots"));

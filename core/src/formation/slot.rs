@@ -106,7 +106,7 @@ impl Slot<'_> {
 }
 
 /// The position of the slot `id` among slots in order of id.
-#[inline]
+#[inline(never)]
 pub(crate) fn find_slot(slots: &[SlotRecord], id: u32) -> Option<usize> {
     // Shapes, and most authors, number their slots without gaps.
     let guess = id.wrapping_sub(slots.first()?.id) as usize;

@@ -43,6 +43,7 @@ impl IntentTags {
     }
 
     /// Adds a tag, unless it is there already.
+    #[inline(never)]
     pub fn insert(&mut self, tag: Tag) -> Result {
         let place = self.0.iter_mut().find(|held| **held == tag || **held == Tag::NONE);
         *place.ok_or(Error::new(ErrorKind::LimitExceeded, "tags", "an intent holds at most 8 tags"))? = tag;
@@ -50,6 +51,7 @@ impl IntentTags {
     }
 
     /// Keeps the tags that `keep` accepts.
+    #[inline(never)]
     pub fn retain(&mut self, mut keep: impl FnMut(Tag) -> bool) {
         let old = core::mem::take(self);
         self.0.iter_mut().zip(old.as_slice().iter().filter(|&&tag| keep(tag))).for_each(|(to, &tag)| *to = tag);

@@ -87,6 +87,7 @@ impl<'a> Roster<'a> {
     }
 
     /// Frees the members that `keep` refuses.
+    #[inline(never)]
     pub fn retain(&mut self, bodies: &mut Bodies<'_>, group: u32, mut keep: impl FnMut(&Member) -> bool) {
         let members = self.members.get_mut(group);
         let mut kept = 0;
@@ -104,6 +105,7 @@ impl<'a> Roster<'a> {
     }
 
     /// Points the bodies of the members from `first` on at their places.
+    #[inline(never)]
     pub fn relink(&self, bodies: &mut Bodies<'_>, group: u32, first: usize) {
         for (place, member) in self.members.get(group).iter().enumerate().skip(first) {
             link(bodies, member.body, GroupLink::new(self.kind, group), place);
@@ -116,6 +118,7 @@ impl<'a> Roster<'a> {
     }
 }
 
+#[inline(never)]
 fn link(bodies: &mut Bodies<'_>, body: u32, group: GroupLink, place: usize) {
     if let Some(record) = bodies.records.items_mut().get_mut(body as usize) {
         (record.group, record.place) = (group, place as u16);

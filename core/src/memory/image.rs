@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{bytes, bytes_mut};
+use super::{SliceExt, bytes, bytes_mut};
 
 /// Appends to a buffer. It counts what does not fit, so an empty buffer measures the image.
 pub(crate) struct ImageWriter<'b> {
@@ -14,6 +14,13 @@ impl ImageWriter<'_> {
     #[inline]
     pub fn items<T: Pod>(&mut self, items: &[T]) {
         self.append(bytes(items));
+    }
+
+    /// Appends `count`, and that many of `items`, which have `size` bytes each.
+    #[inline(never)]
+    pub(super) fn counted(&mut self, items: &[u8], size: usize, count: u32) {
+        count.save(self);
+        self.append(items.front(size.saturating_mul(count as usize)));
     }
 
     #[inline(never)]
@@ -37,6 +44,15 @@ impl ImageReader<'_> {
     #[inline]
     pub fn items<T: Pod>(&mut self, items: &mut [T]) {
         self.fill(bytes_mut(items));
+    }
+
+    /// Reads what [`ImageWriter::counted`] wrote, and returns the count.
+    #[inline(never)]
+    pub(super) fn counted(&mut self, items: &mut [u8], size: usize) -> u32 {
+        let mut count = 0u32;
+        count.load(self);
+        self.fill(items.front_mut(size.saturating_mul(count as usize)));
+        count
     }
 
     #[inline(never)]

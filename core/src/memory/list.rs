@@ -4,7 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
-use super::{Carver, Image, ImageReader, ImageWriter, SliceExt, Usage, bytes_mut};
+use super::{Carver, Image, ImageReader, ImageWriter, SliceExt, Usage, bytes, bytes_mut};
 
 pub(crate) struct List<'a, T> {
     items: &'a mut [T],
@@ -55,6 +55,7 @@ impl<'a, T: Pod> List<'a, T> {
     }
 
     /// Drops the first `count` items.
+    #[inline(never)]
     pub fn drain_front(&mut self, count: usize) {
         let kept = self.len().saturating_sub(count);
         self.items.shift(count, 0, kept);
@@ -83,12 +84,10 @@ impl<T: Pod> DerefMut for List<'_, T> {
 
 impl<T: Pod> Image for List<'_, T> {
     fn save(&self, out: &mut ImageWriter<'_>) {
-        self.len.save(out);
-        out.items(self);
+        out.counted(bytes(self.items), size_of::<T>(), self.len);
     }
 
     fn load(&mut self, from: &mut ImageReader<'_>) {
-        self.len.load(from);
-        from.items(self);
+        self.len = from.counted(bytes_mut(self.items), size_of::<T>());
     }
 }

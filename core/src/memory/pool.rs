@@ -19,12 +19,18 @@ impl<'a, T: Pod> Pool<'a, T> {
         Self { items: carver.take(capacity as usize), runs }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn get(&self, owner: u32) -> &[T] {
+        self.get_inline(owner)
+    }
+
+    /// [`Self::get`] without a call, for loops over many bodies.
+    #[inline(always)]
+    pub fn get_inline(&self, owner: u32) -> &[T] {
         self.items.get(self.runs.span(owner).range(0)).unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn get_mut(&mut self, owner: u32) -> &mut [T] {
         self.items.get_mut(self.runs.span(owner).range(0)).unwrap_or_default()
     }

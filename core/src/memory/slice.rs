@@ -71,7 +71,18 @@ pub(crate) fn sort_by_key<T: Copy + Zeroable, K: PartialOrd>(items: &mut [T], ke
     if items.is_sorted_by_key(&key) {
         return;
     }
-    let sink = |heap: &mut [T], mut hole: usize, item: T| {
+    // One loop builds the heap and then empties it, so that the sinking is compiled once.
+    let (mut root, mut end) = (items.len() / 2, items.len());
+    while end > 1 {
+        if root > 0 {
+            root -= 1;
+        } else {
+            end -= 1;
+            let largest = items.at(0);
+            items.put(0, items.at(end));
+            items.put(end, largest);
+        }
+        let (mut hole, item, heap) = (root, items.at(root), items.front_mut(end));
         while let Some(left) = heap.get(2 * hole + 1) {
             let right_is_larger = heap.get(2 * hole + 2).is_some_and(|right| key(left) < key(right));
             let child = 2 * hole + 1 + usize::from(right_is_larger);
@@ -82,14 +93,6 @@ pub(crate) fn sort_by_key<T: Copy + Zeroable, K: PartialOrd>(items: &mut [T], ke
             hole = child;
         }
         heap.put(hole, item);
-    };
-    for root in (0..items.len() / 2).rev() {
-        sink(items, root, items.at(root));
-    }
-    for end in (1..items.len()).rev() {
-        let last = items.at(end);
-        items.put(end, items.at(0));
-        sink(items.front_mut(end), 0, last);
     }
 }
 

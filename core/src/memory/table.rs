@@ -93,6 +93,7 @@ impl<'a, T: Pod> Table<'a, T> {
     }
 
     /// Gives an index a chosen generation, live or dead, to mirror another table. Indices skipped on the way are dead.
+    #[inline(never)]
     pub fn place(&mut self, key: Key, item: T) -> Result {
         self.keys.place(key)?;
         if let Some(room) = self.items.reach(key.index) {
@@ -102,6 +103,7 @@ impl<'a, T: Pod> Table<'a, T> {
     }
 
     /// Takes the item out and leaves a zeroed one.
+    #[inline(never)]
     pub fn remove(&mut self, key: Key) -> Option<T> {
         let item = *self.get(key)?;
         self.place(Key { generation: key.generation.wrapping_add(1), ..key }, T::zeroed()).ok()?;

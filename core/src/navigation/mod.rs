@@ -60,6 +60,7 @@ impl<'a> Navigation<'a> {
     }
 
     /// Stores a group's settings. A world without navigation keeps none.
+    #[inline(never)]
     pub fn set(&mut self, kind: GroupKind, group: u32, settings: NavigationRecord) {
         let list = if kind == GroupKind::Squad { &mut self.squads } else { &mut self.trains };
         while list.len() <= group as usize && list.push(NavigationRecord::DEFAULT) {}

@@ -211,6 +211,7 @@ impl Asker<'_, '_> {
         self.quota > 0
     }
 
+    #[inline(never)]
     fn ask(&mut self, item: u32, epoch: u32, from: Point, to: Point, is_ray: bool) -> bool {
         if !self.has_quota() {
             return false;

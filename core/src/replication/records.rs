@@ -54,6 +54,7 @@ fn read_key(from: &mut Reader<'_>, index: u32) -> Result<Key> {
 }
 
 /// Reads a whole payload with `read`.
+#[inline(never)]
 fn whole<'b, T>(payload: &'b [u8], read: impl FnOnce(&mut Reader<'b>) -> Result<T>) -> Result<T> {
     let mut from = reader(payload);
     let value = read(&mut from)?;

@@ -66,6 +66,7 @@ impl Records {
     }
 
     /// The stored bytes of one record's part.
+    #[inline(never)]
     pub fn stored_size(&self, part: Part) -> usize {
         self.fields_in(part).map(Field::stored_size).sum()
     }

@@ -75,6 +75,7 @@ impl Sink<'_> {
         }
     }
 
+    #[inline(never)]
     fn sections(&mut self, state: &State<'_>) {
         for (section, part) in super::parts(SECTIONS) {
             if matches!(section.content, Content::Irregular(irregular) if !self.takes(irregular.hashed)) {

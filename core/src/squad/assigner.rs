@@ -42,6 +42,7 @@ impl<'a> Assigner<'a> {
     }
 
     /// Drops the unfinished solve, if it is this squad's. Returns whether it was.
+    #[inline(never)]
     pub fn cancel(&mut self, squad: Key) -> bool {
         let running = self.squad == squad;
         if running {
@@ -77,6 +78,7 @@ impl Inputs<'_> {
     }
 
     /// Where a member is in the pivot's frame. A march may bend and stretch that frame, so there it is the member's place.
+    #[inline(never)]
     fn position(&self, member: &Member) -> Vec3 {
         if self.squad.flags.contains(SquadFlags::ON_PATH) && member.flags.contains(MemberFlags::ANCHORED) {
             return member.offset;

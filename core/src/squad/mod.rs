@@ -52,16 +52,17 @@ impl<'a> Squads<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn get(&self, squad: Squad) -> Result<&SquadRecord> {
         self.table.get(squad.0).ok_or(Error::stale("squad"))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn get_mut(&mut self, squad: Squad) -> Result<&mut SquadRecord> {
         self.table.get_mut(squad.0).ok_or(Error::stale("squad"))
     }
 
+    #[inline(never)]
     pub fn handle(&self, index: u32) -> Squad {
         Squad(self.table.key_at(index))
     }

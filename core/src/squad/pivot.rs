@@ -28,6 +28,7 @@ impl SquadRecord {
     }
 
     /// Takes up the rotation that the host asked for, as if it had always been so.
+    #[inline(never)]
     pub fn adopt_rotation(&mut self) {
         (self.basis, self.stepped, self.settled) = (self.asked, self.asked, self.asked.heading());
         self.turning_seconds = 0.0;

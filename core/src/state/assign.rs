@@ -183,6 +183,7 @@ impl State<'_> {
     }
 
     /// Takes the slot from the member at `place`, if it has one, and frees it.
+    #[inline(never)]
     pub fn vacate(&mut self, squad: Squad, place: usize) {
         let id = self.units.members.get(squad.index()).get(place).and_then(Member::slot_id);
         let slots = self.squads.get(squad).map_or(&[][..], |record| self.formations.slots.get(record.formation.index));

@@ -171,6 +171,7 @@ impl State<'_> {
     }
 
     /// Marks the leavers first, so that each of their squads is compacted and refitted once.
+    #[inline(never)]
     fn dismiss(&mut self, leavers: impl Iterator<Item = Leaver> + Clone) {
         for compact in [false, true] {
             for leaver in leavers.clone() {

@@ -207,9 +207,10 @@ impl<'a> State<'a> {
     }
 
     /// One number for each pool.
-    pub fn usage(&self, pick: impl Fn(Usage) -> u32) -> Capacities {
-        let [tags, name_bytes, sets, queries] = self.tags.usage().map(&pick);
-        let [teams, team_info_bytes, team_stacks] = self.teams.records.usage().map(&pick);
+    #[inline(never)]
+    pub fn usage(&self, pick: fn(Usage) -> u32) -> Capacities {
+        let [tags, name_bytes, sets, queries] = self.tags.usage().map(pick);
+        let [teams, team_info_bytes, team_stacks] = self.teams.records.usage().map(pick);
         let [shape_tags, shape_name_bytes, shape_sets] = self.shape_tags;
         let rosters = [&self.units, &self.followers].into_iter();
         let groups =

@@ -105,11 +105,11 @@ impl Tags<'_> {
     /// In ascending order.
     #[inline]
     pub fn members(&self, set: TagSet) -> &[Tag] {
-        self.set_members.get(set.index())
+        self.set_members.get_inline(set.index())
     }
 
     /// Whether the set holds `tag` or a tag under it.
-    #[inline]
+    #[inline(never)]
     pub fn has(&self, set: TagSet, tag: Tag) -> bool {
         self.members(set).iter().any(|&member| self.is_under(member, tag))
     }

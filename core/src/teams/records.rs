@@ -98,6 +98,7 @@ impl<'a> Records<'a> {
         self.directory.iter().map(|listing| Tag::from_bits(listing.tag as u16))
     }
 
+    #[inline(never)]
     pub fn info(&self, team: Tag, visibility: Visibility) -> &[u8] {
         self.info.get(info_run(self.index(team), visibility))
     }

@@ -131,7 +131,7 @@ impl World<'_> {
         let (state, record) = (&self.state, self.state.bodies.get(body, "body")?);
         let Some((kind, index)) = record.group.get() else { return Ok(None) };
         let roster = state.roster(kind);
-        let member = roster.members.get(index).get(usize::from(record.place));
+        let member = roster.members.get_inline(index).get(usize::from(record.place));
         let found =
             member.filter(|member| member.flags.contains(MemberFlags::VALID)).zip(roster.groups.get(index as usize));
         Ok(found.map(|(member, group)| Intent {

@@ -25,6 +25,7 @@ impl Balance {
         self.0 = self.0.wrapping_add(mix(0, object.into()));
     }
 
+    #[inline(never)]
     fn settles(&self, counts: &mut dyn Iterator<Item = (u32, u32)>) -> bool {
         counts.fold(self.0, |rest, (object, count)| rest.wrapping_sub(mix(0, object.into()).wrapping_mul(count.into())))
             == 0
