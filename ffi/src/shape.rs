@@ -61,6 +61,7 @@ pub struct ManipleShape {
 
 impl Growable for ManipleShape {}
 
+#[inline(never)]
 pub(crate) unsafe fn shape_in(shape: *const ManipleShape) -> Result<Shape> {
     let given = unsafe { descriptor(shape, "shape") }?;
     let mut shape = Shape::new(choice(given.kind, ShapeKind::ALL, "shape.kind")?, given.count, given.spacing);

@@ -79,7 +79,7 @@ impl TrainsPart<'_> {
                 traits: TagSet::EMPTY,
             });
             let (flow, flying) = (Flow::Loose(leader.velocity(frame.tick)), group.flags.contains(GroupFlags::FLYING));
-            let (obstacles, leader) = (obstacles.get(index), frame.leader_of(group));
+            let (obstacles, leader) = (obstacles.get_inline(index), frame.leader_of(group));
             work.steer(frame, &Pass { group, shift, flow, flying, obstacles, leader }, members);
             raised |= group.raised;
         }

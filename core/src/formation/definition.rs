@@ -153,6 +153,7 @@ impl<'a> Formations<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn get(&self, formation: Formation) -> Result<&FormationRecord> {
         self.table.get(formation.0).ok_or(Error::stale("formation"))
     }

@@ -51,8 +51,12 @@ impl IntentTags {
     }
 
     /// Keeps the tags that `keep` accepts.
-    #[inline(never)]
     pub fn retain(&mut self, mut keep: impl FnMut(Tag) -> bool) {
+        self.retain_by(&mut keep);
+    }
+
+    #[inline(never)]
+    fn retain_by(&mut self, keep: &mut dyn FnMut(Tag) -> bool) {
         let old = core::mem::take(self);
         self.0.iter_mut().zip(old.as_slice().iter().filter(|&&tag| keep(tag))).for_each(|(to, &tag)| *to = tag);
     }

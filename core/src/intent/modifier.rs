@@ -257,9 +257,9 @@ impl<'a> Modifiers<'a> {
     #[inline]
     pub fn bound(&self, target: Bound) -> &[Key] {
         match target {
-            Bound::Squad(index) => self.on_squads.get(index),
-            Bound::Train(index) => self.on_trains.get(index),
-            Bound::Body(index) => self.on_bodies.get(index),
+            Bound::Squad(index) => self.on_squads.get_inline(index),
+            Bound::Train(index) => self.on_trains.get_inline(index),
+            Bound::Body(index) => self.on_bodies.get_inline(index),
         }
     }
 

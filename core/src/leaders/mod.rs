@@ -197,6 +197,7 @@ impl State<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn report(&mut self, kind: EventKind, follower: Follower, leader: Body, value: u32) {
         let event = match follower {
             Follower::Body(body) => Event { body, host_value: self.bodies.host_value(body.0), ..Event::new(kind) },

@@ -153,6 +153,7 @@ impl Corridor<'_> {
         self.stations.get(place(number, self.stations.len())).copied().unwrap_or_else(Station::zeroed)
     }
 
+    #[inline(never)]
     fn station_mut(&mut self, number: i64) -> Option<&mut Station> {
         self.stations.get_mut(place(number, self.stations.len()))
     }
@@ -163,6 +164,7 @@ impl Corridor<'_> {
     }
 
     /// The point on the mesh that is `aside` from the path at a station.
+    #[inline(never)]
     fn point(&self, number: i64, aside: f32) -> Point {
         let (frame, ground) = (self.route.frame(self.survey.along(number)), self.station(number).ground);
         frame.point(aside - ground.level().dot(frame.heading.right())) + ground
@@ -211,6 +213,7 @@ impl Corridor<'_> {
     }
 
     /// The ends of a measurement, if it is due.
+    #[inline(never)]
     fn question(&self, number: i64, part: Parts) -> Option<(Point, Option<Point>)> {
         let (station, reach) = (self.station(number), self.survey.reach);
         if station.asked.contains(part) || (part != Parts::GROUND && !station.answered.contains(Parts::GROUND)) {
@@ -281,6 +284,7 @@ impl Corridor<'_> {
     }
 
     /// Whether the path turns a corner just before the station, with both on the mesh. A link would cut that corner.
+    #[inline(never)]
     fn turns_before(&self, number: i64) -> bool {
         let (from, to) = (self.survey.along(number - 1), self.survey.along(number));
         let turned = self.route.at(from).1.level().cross(self.route.at(to).1.level()).abs() > 0.05;
@@ -318,6 +322,7 @@ impl Corridor<'_> {
     }
 
     /// The part of a station's free width that marks may use.
+    #[inline(never)]
     fn usable(&self, number: i64, Station { free: [low, high], .. }: Station) -> [f32; 2] {
         let frame = self.route.frame(self.survey.along(number));
         let clearance = min(CLEARANCE, 0.5 * (high - low));

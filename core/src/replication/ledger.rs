@@ -79,6 +79,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Stages the records that differ from those kept.
+    #[inline(never)]
     fn stage(&mut self, state: &State<'_>) -> Result {
         self.changes.truncate(0);
         let (mut used, mut freed) = (0, 0);

@@ -306,6 +306,7 @@ impl State<'_> {
     }
 
     /// A removal reads as a body without an id, which has nothing.
+    #[inline(never)]
     pub(super) fn read_body<'b>(&self, payload: &'b [u8]) -> Result<BodyFacts<'b>> {
         let mut facts = BodyFacts { id: 0, role: 0, tags: Default::default(), claim: Claim::NONE };
         if payload.is_empty() {

@@ -30,20 +30,24 @@ fn entries<'b>(from: &mut Reader<'b>, mut entry: impl FnMut(&mut Reader<'b>) -> 
     Ok(())
 }
 
+#[inline(never)]
 fn counted<'b>(from: &mut Reader<'b>) -> Result<&'b [u8]> {
     from.u32().and_then(|count| from.bytes(count as usize))
 }
 
+#[inline(never)]
 fn tag(state: &State<'_>, from: &mut Reader<'_>) -> Result<Tag> {
     let tag = Tag::from_bits(from.u16()?);
     sound(state.tags.check(&[tag], "").is_ok(), "refers to a tag that it lacks").map(|()| tag)
 }
 
+#[inline(never)]
 fn live_body(state: &State<'_>, from: &mut Reader<'_>) -> Result<u32> {
     let body = from.u32()?;
     sound(!state.bodies.handle(body).is_null(), "refers to a body that it lacks").map(|()| body)
 }
 
+#[inline(never)]
 fn registration<'b>(from: &mut Reader<'b>) -> Result<(Tag, &'b str)> {
     let tag = Tag::from_bits(from.u16()?);
     Ok((tag, core::str::from_utf8(counted(from)?).map_err(|_| from.corrupt("holds a tag that is not UTF-8"))?))
@@ -130,6 +134,7 @@ pub(super) static DRIVERS: Irregular = Irregular {
     },
 };
 
+#[inline(never)]
 fn write_key(key: Key, out: &mut Sink<'_>) {
     out.u32(key.index);
     out.u32(key.generation);

@@ -98,8 +98,14 @@ impl SquadsPart<'_> {
             if reforming && work.arrive_together(frame, flying) < FORMED_SECONDS {
                 squad.flags.remove(SquadFlags::REFORMING);
             }
-            let pass =
-                Pass { group, shift, flow, flying, obstacles: obstacles.get(index), leader: frame.leader_of(group) };
+            let pass = Pass {
+                group,
+                shift,
+                flow,
+                flying,
+                obstacles: obstacles.get_inline(index),
+                leader: frame.leader_of(group),
+            };
             work.steer(frame, &pass, members);
             if let Some(column) = &mut column {
                 column.heed(members);

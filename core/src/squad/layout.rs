@@ -59,9 +59,9 @@ impl<'c> Catalogue<'c> {
         let formation = self.formations.table.get(squad.formation);
         Layout {
             formation,
-            slots: formation.map_or(&[], |_| self.formations.slots.get(squad.formation.index)),
-            states: self.slots.get(squad.key.index),
-            grounds: self.grounds.get(squad.key.index),
+            slots: formation.map_or(&[], |_| self.formations.slots.get_inline(squad.formation.index)),
+            states: self.slots.get_inline(squad.key.index),
+            grounds: self.grounds.get_inline(squad.key.index),
             spread: squad.spread,
         }
     }

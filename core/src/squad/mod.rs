@@ -57,7 +57,6 @@ impl<'a> Squads<'a> {
         self.table.get(squad.0).ok_or(Error::stale("squad"))
     }
 
-    #[inline(never)]
     pub fn get_mut(&mut self, squad: Squad) -> Result<&mut SquadRecord> {
         self.table.get_mut(squad.0).ok_or(Error::stale("squad"))
     }
@@ -68,6 +67,7 @@ impl<'a> Squads<'a> {
     }
 
     /// Queues the squad for assignment.
+    #[inline(never)]
     pub fn request_assignment(&mut self, squad: Squad) {
         if let Some(record) = self.table.get_mut(squad.0) {
             record.flags.insert(SquadFlags::DUE);

@@ -99,11 +99,13 @@ impl Round {
         Basis { forward: self.forward, right: self.up.cross(self.forward), up: self.up }
     }
 
+    #[inline(never)]
     pub(super) fn to_world(self, local: Vec3) -> Point {
         self.anchor + self.basis().apply(local)
     }
 
     /// A displacement in the world, in the anchor's frame.
+    #[inline(never)]
     pub(super) fn to_local(self, world: Vec3) -> Vec3 {
         self.basis().undo(world)
     }

@@ -75,10 +75,12 @@ impl Search<'_> {
         self.settings.flags.contains(flag)
     }
 
+    #[inline(never)]
     pub fn own(&self, slot: usize) -> Vec3 {
         self.slots.get(slot).map_or(Vec3::ZERO, |slot| slot.offset.scaled(self.spread))
     }
 
+    #[inline(never)]
     pub fn place(&self, slot: usize) -> Vec3 {
         self.own(slot) + self.grounds.at(slot).offset - self.lift
     }
@@ -88,11 +90,13 @@ impl Search<'_> {
     }
 
     /// The slot with a good place that is nearest to `at`.
+    #[inline(never)]
     fn nearest_placed(&self, at: Vec3) -> Option<Vec3> {
         self.placed().map(|slot| self.place(slot)).reduce(|a, b| if apart(b, at) < apart(a, at) { b } else { a })
     }
 
     /// Whether `at` is too near to a place that another slot has, or has the first right to.
+    #[inline(never)]
     pub fn is_taken(&self, at: Vec3, slot: usize) -> bool {
         let (clearance, own) = (self.round.clearance, self.own(slot));
         let at_home = apart(at, own) < SAME;
@@ -159,6 +163,7 @@ impl Search<'_> {
     }
 
     /// Asks whether `to` is a place to stand, given that `from` is.
+    #[inline(never)]
     pub fn request(&self, asker: &mut Asker<'_, '_>, item: usize, attempt: u8, from: Vec3, to: Vec3) {
         let (item, epoch) = (item as u32, self.round.epoch(attempt));
         match self.has(NavigationFlags::REACHABILITY) {
@@ -167,6 +172,7 @@ impl Search<'_> {
         };
     }
 
+    #[inline(never)]
     fn set_attempt(&mut self, slot: usize, attempt: u8) {
         self.grounds.get_mut(slot).into_iter().for_each(|ground| ground.attempt = attempt);
     }
@@ -232,12 +238,14 @@ impl Search<'_> {
     }
 
     /// The status of a slot that ends up at a place other than its own.
+    #[inline(never)]
     pub fn status_at(&self, slot: usize, point: Vec3) -> SlotStatus {
         let near = apart(point, self.own(slot)) <= self.settings.fallback_radius + SAME;
         if near && self.has(NavigationFlags::FALLBACK) { SlotStatus::Fallback } else { SlotStatus::Failed }
     }
 
     /// Gives a slot a good place for the rest of the round.
+    #[inline(never)]
     pub fn settle(&mut self, slot: usize, point: Vec3, status: SlotStatus) {
         if apart(point, self.own(slot)) >= SAME {
             self.round.flags.insert(RoundFlags::DISPLACED);
@@ -246,6 +254,7 @@ impl Search<'_> {
         self.set_attempt(slot, PLACED);
     }
 
+    #[inline(never)]
     fn move_to(&mut self, slot: usize, point: Vec3, status: SlotStatus) {
         if apart(point, self.place(slot)) > 0.5 * self.spacing {
             self.round.flags.insert(RoundFlags::MOVED_FAR);

@@ -32,6 +32,7 @@ struct Build {
 }
 
 impl State<'_> {
+    #[inline(never)]
     fn build(&self, squad: Squad) -> Build {
         let (mut half_width, mut front, mut back) = (0.0, 0.0, 0.0);
         if let Ok(inputs) = self.inputs(squad) {
@@ -225,6 +226,7 @@ impl State<'_> {
     }
 
     /// Frees the waypoints whose stretches end before `along`.
+    #[inline(never)]
     fn drop_passed(&mut self, index: u32, along: f64) {
         let path = self.marches.paths.get_mut(index);
         let dropped =
@@ -341,6 +343,7 @@ impl State<'_> {
     }
 
     /// The mesh version, if the squad's marches measure their corridor.
+    #[inline(never)]
     fn surveys_corridor(&self, squad: Squad) -> Option<u32> {
         self.navigation.is_enabled(GroupKind::Squad, squad.index()).then_some(self.navigation.mesh_version)
     }
@@ -354,6 +357,7 @@ impl State<'_> {
         }
     }
 
+    #[inline(never)]
     fn replan(&mut self, squad: Squad) {
         self.pause_projection(squad);
         self.plan_leg(squad, None);

@@ -28,6 +28,7 @@ impl<'a> State<'a> {
     }
 
     /// The squad that a body is in, and its member there.
+    #[inline(never)]
     pub fn unit(&self, body: Body) -> Result<(Squad, &Member)> {
         let record = self.bodies.get(body, "body")?;
         let unit = record.group.index(GroupKind::Squad).map(|index| self.squads.handle(index)).zip(self.member(record));

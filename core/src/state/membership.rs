@@ -221,6 +221,7 @@ impl State<'_> {
         if private == formation { self.rebuild_slots(squad, false) } else { Ok(()) }
     }
 
+    #[inline(never)]
     pub fn squad_event(&self, kind: EventKind, squad: Squad) -> Event {
         let (formation, host_value) =
             self.squads.get(squad).map(|it| (it.formation(), it.host_value)).unwrap_or_default();

@@ -46,7 +46,8 @@ impl<T: Pod> Out<T> {
         }
         // SAFETY: every constructor checked that `place` is aligned for `T` and has `size` bytes.
         unsafe {
-            if self.size == size_of::<T>() {
+            // One call is less code than the copy of a large result and the call beside it.
+            if size_of::<T>() <= 32 && self.size == size_of::<T>() {
                 self.place.cast::<T>().write(result);
             } else {
                 resize((&raw const result).cast(), size_of::<T>(), self.place, self.size);
