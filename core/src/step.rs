@@ -115,7 +115,6 @@ impl State<'_> {
                 bodies: &self.bodies,
                 tags: &self.tags,
                 modifiers: &self.modifiers,
-                navigation: &self.navigation,
                 callback: step.callback,
                 sink: None,
             },

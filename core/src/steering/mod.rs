@@ -22,7 +22,6 @@ pub(crate) use workspace::{Aim, Gathered, Presence, RigidMotion, Workspace, Work
 use crate::body::{Bodies, MotionFlags};
 use crate::intent::{GroupFlags, GroupRecord, Member, Modifiers, ObstacleRecord};
 use crate::math::{Converter, Point, Vec3};
-use crate::navigation::Navigation;
 use crate::simd::Backend;
 use crate::tags::Tags;
 
@@ -36,7 +35,6 @@ pub(crate) struct Frame<'f> {
     pub bodies: &'f Bodies<'f>,
     pub tags: &'f Tags<'f>,
     pub modifiers: &'f Modifiers<'f>,
-    pub navigation: &'f Navigation<'f>,
     pub callback: Option<&'f ModifierCallback<'f>>,
     pub sink: Option<&'f IntentSink<'f>>,
 }

@@ -75,7 +75,6 @@ impl Presence {
 #[derive(Clone, Copy)]
 pub(crate) struct Gathered {
     pub position: Vec3,
-    pub velocity: Vec3,
     pub radius: f32,
     pub top_speed: f32,
     pub acceleration: f32,
@@ -187,11 +186,10 @@ impl Workspace<'_> {
 
     #[inline(always)]
     pub fn body(&self, member: usize) -> Gathered {
-        let (position, velocity, presence) = (Vec3::ZERO, Vec3::ZERO, Presence::Absent);
-        let absent = Gathered { position, velocity, radius: 0.0, top_speed: 0.0, acceleration: 0.0, presence };
+        let (position, presence) = (Vec3::ZERO, Presence::Absent);
+        let absent = Gathered { position, radius: 0.0, top_speed: 0.0, acceleration: 0.0, presence };
         self.lane(member).map_or(absent, |(block, lane)| Gathered {
             position: block.position.get(lane),
-            velocity: block.actual.get(lane),
             radius: block.radius.get(lane),
             top_speed: block.top_speed.get(lane),
             acceleration: block.acceleration.get(lane),
