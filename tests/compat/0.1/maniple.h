@@ -24,6 +24,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The index of any handle: a number below its pool's capacity that no other live object of its type has. Use it for the
+// host's own arrays. Once the object is gone, a new one may get its index.
+#define MANIPLE_INDEX(handle) ((uint32_t)(handle).bits)
+
 // The version of this header: major * 1000000 + minor * 1000 + patch.
 #define MANIPLE_VERSION 1000
 
@@ -152,7 +156,7 @@ typedef uint32_t ManipleAttitudeRules;
 
 // A body: one of the host's actors. It may be a unit or a follower, a leader, and a team agent.
 typedef struct ManipleBody {
-    // Zero is null. The low 32 bits are an index, below the pool's capacity, that no other live body has.
+    // Zero is null. The low 32 bits are its `MANIPLE_INDEX`.
     uint64_t bits;
 } ManipleBody;
 
@@ -1249,7 +1253,7 @@ typedef struct ManipleStepDesc {
     // Optional: passed on to the callback.
     void *user;
     // Optional: rows of `ManipleBriefIntent`, which the jobs fill as they go. That is faster than reading intents
-    // afterwards. A body's row is the low 32 bits of its handle, which are below `capacities.bodies`. Only members of
+    // afterwards. A body's row is its `MANIPLE_INDEX`, which is below `capacities.bodies`. Only members of
     // active groups are written, and none in a pause. The rows must last until the step has finished.
     struct ManipleColumnOut intents;
     // The rows of `intents`. Bodies past them are left out.
@@ -1948,7 +1952,6 @@ ManipleResult maniple_attitudes_find_one_way(const struct ManipleWorld *world,
 ManipleResult maniple_body_settings_defaults(struct ManipleBodySettings *settings, size_t size, float units_per_metre);
 
 // Makes a body at `position`. `settings` is optional. Errors: `MANIPLE_ERROR_FULL`.
-//
 ManipleResult maniple_body_create(struct ManipleWorld *world,
                                   const double position[3],
                                   const struct ManipleBodySettings *settings,
@@ -2002,7 +2005,6 @@ ManipleResult maniple_body_get_motion(const struct ManipleWorld *world,
                                       size_t size);
 
 // Tells the library where one body is. `facing` and `velocity` are optional, as in `ManiplePositions`.
-//
 ManipleResult maniple_body_set_position(struct ManipleWorld *world,
                                         struct ManipleBody body,
                                         const double position[3],
@@ -2020,7 +2022,9 @@ ManipleResult maniple_bodies_set_positions(struct ManipleWorld *world,
                                            const struct ManiplePositions *positions,
                                            struct ManipleSkippedRows *skipped);
 
-// Room for `bodies` bodies with every feature but deltas, in groups of four or more on average.
+// Room for `bodies` bodies with every feature but deltas. A group may have up to 1,024 members.
+//
+// There is room for a squad and a leader for each of the first 512 bodies, or for one in four if that is more.
 ManipleResult maniple_capacities_defaults(struct ManipleCapacities *capacities, size_t size, uint32_t bodies);
 
 // Reads one measure of each of a world's pools.
@@ -2079,10 +2083,10 @@ ManipleResult maniple_follower_stop(struct ManipleWorld *world,
                                     struct ManipleFollower follower);
 
 // Reads a follower's present state.
-ManipleResult maniple_follower_get_info(const struct ManipleWorld *world,
-                                        struct ManipleFollower follower,
-                                        struct ManipleFollowerInfo *info,
-                                        size_t size);
+ManipleResult maniple_follower_get(const struct ManipleWorld *world,
+                                   struct ManipleFollower follower,
+                                   struct ManipleFollowerInfo *info,
+                                   size_t size);
 
 // Lists the bodies that are bound to a leader, in order of their handles' indices.
 ManipleResult maniple_leader_get_followers(const struct ManipleWorld *world,
@@ -2114,7 +2118,6 @@ ManipleResult maniple_body_get_id(const struct ManipleWorld *world,
 ManipleResult maniple_world_set_loading(struct ManipleWorld *world, uint32_t loading);
 
 // Writes how far slot number `slot` is behind the leader and to its right, in the unit of `back` and `side`.
-//
 ManipleResult maniple_pattern_offset(ManiplePattern pattern,
                                      uint32_t slot,
                                      float back,
@@ -2367,7 +2370,6 @@ ManipleResult maniple_squads_set_pivots(struct ManipleWorld *world,
 // An authority makes a body with that id; deltas carry only bodies that have one. A replica hands over the body that
 // stood in for the actor, or makes one for the data to reach later. `settings` is optional, and a replica ignores its
 // role. Errors: `MANIPLE_ERROR_CONFLICT` if the id is bound already, `MANIPLE_ERROR_FULL`.
-//
 ManipleResult maniple_body_bind(struct ManipleWorld *world,
                                 uint64_t id,
                                 const double position[3],
@@ -2717,7 +2719,6 @@ ManipleResult maniple_squad_create(struct ManipleWorld *world,
 // optional `forward`, in a private layout (see `maniple_squad_set_shape`). It disbands when it is empty.
 //
 // Errors: those of `maniple_squad_add_units`.
-//
 ManipleResult maniple_squad_form(struct ManipleWorld *world,
                                  const struct ManipleBody *units,
                                  size_t count,
