@@ -37,7 +37,8 @@ planted() {
 
 memory() {
     instrument address asan
-    planted address overflow heap-buffer-overflow
+    # Only instrumented code calls that function.
+    planted address overflow "in __asan_memset"
     for source in tests/c/*.c tests/c/*.cpp; do
         # Those two are about time and size, and would take minutes in this build.
         [[ $source == */hostile_extremes.c || $source == */million.c ]] || run address,undefined "$source"

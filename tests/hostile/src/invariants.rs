@@ -10,7 +10,6 @@ use crate::handles::Known;
 use crate::memory::{list, ok};
 use crate::stage::{restore, snapshot_of};
 
-/// The world must be one that `World` made.
 pub fn hash(world: *mut ManipleWorld) -> u64 {
     ok(|hash| unsafe { maniple_state_hash(world, hash) })
 }

@@ -17,8 +17,6 @@ mod targets;
 
 pub use calls::{Call, all_calls};
 pub use draw::{Fault, Outcome, Verdict};
-pub use invariants::{hash, message};
-pub use memory::{World, defaults, ok, zero};
 pub use names::tags;
 pub use stage::{Side, Stage};
 pub use targets::{calls, delta, snapshot};
