@@ -110,9 +110,11 @@ impl Host {
 
     fn overlap(&self) -> f64 {
         let mut worst = 0.0f64;
-        for (index, a) in self.actors.iter().enumerate() {
-            for b in &self.actors[..index] {
-                let (x, y, radii) = (a.position[0] - b.position[0], a.position[1] - b.position[1], a.radius + b.radius);
+        let mut discs: Vec<_> = self.actors.iter().map(|it| (it.position[0], it.position[1], it.radius)).collect();
+        discs.sort_unstable_by(|a, b| (a.0 - a.2).total_cmp(&(b.0 - b.2)));
+        for (index, a) in discs.iter().enumerate() {
+            for b in discs[index + 1..].iter().take_while(|b| b.0 - b.2 < a.0 + a.2) {
+                let (x, y, radii) = (a.0 - b.0, a.1 - b.1, a.2 + b.2);
                 if x * x + y * y < radii * radii {
                     worst = worst.max(1.0 - x.hypot(y) / radii);
                 }

@@ -36,13 +36,14 @@ impl Wall {
     fn field(&self, at: Position) -> (f64, Level) {
         let ([cos, sin], x, y) = (self.axis, at[0] - self.centre[0], at[1] - self.centre[1]);
         let local = [x * cos + y * sin, y * cos - x * sin];
-        let [along, across] = [0, 1].map(|k| local[k].abs() - self.half[k]);
+        let [along, across] = [local[0].abs() - self.half[0], local[1].abs() - self.half[1]];
+        let corner = (along * along + across * across).sqrt();
         let (distance, out) = match (along > 0.0 && across > 0.0, along > across) {
-            (true, _) => (along.hypot(across), [along, across].map(|part| part / along.hypot(across))),
+            (true, _) => (corner, [along / corner, across / corner]),
             (_, true) => (along, [1.0, 0.0]),
             _ => (across, [0.0, 1.0]),
         };
-        let [u, v] = [0, 1].map(|k| out[k].copysign(local[k]));
+        let [u, v] = [out[0].copysign(local[0]), out[1].copysign(local[1])];
         (distance, [u * cos - v * sin, u * sin + v * cos])
     }
 }
@@ -82,10 +83,16 @@ impl Walls {
 
     /// Pushes a point until it is `radius` from every wall. Between walls that are too close, it does not get there.
     pub fn push_out(&self, mut at: Position, radius: f64) -> Position {
-        for wall in (0..8).flat_map(|_| &self.walls) {
-            let (distance, out) = wall.field(at);
-            if distance < radius {
-                (0..2).for_each(|k| at[k] += out[k] * (radius - distance));
+        for _ in 0..8 {
+            let before = at;
+            for wall in &self.walls {
+                let (distance, out) = wall.field(at);
+                if distance < radius {
+                    (0..2).for_each(|k| at[k] += out[k] * (radius - distance));
+                }
+            }
+            if at == before {
+                break;
             }
         }
         at
