@@ -95,7 +95,9 @@ impl Pair {
         let margin = min(MARGIN, max(0.5 * goals_gap, 0.0));
         self.polite = min(closing_speed(max(self.gap - margin, 0.0), acceleration, reaction), self.utmost);
         let closing = (a.wanted - b.wanted).dot(self.normal);
-        let unsafe_speed = |own: &Agent, other, normal| own.wanted.dot(normal) > self.safe_speed(other, normal);
+        let unsafe_speed = |own: &Agent, other, normal| {
+            max(own.wanted.dot(normal), self.sliding_speed(own, normal)) > self.safe_speed(other, normal)
+        };
         Some(closing > self.polite || unsafe_speed(a, b, self.normal) || unsafe_speed(b, a, -self.normal))
     }
 
@@ -108,6 +110,14 @@ impl Pair {
         };
         let between = b.error - a.error + (on_circle(self.b) - on_circle(self.a)) * 0.01;
         between.direction().unwrap_or(Vec3::FORWARD)
+    }
+
+    /// How fast a member would go along `normal` if a wall kept it to the line that it is on. Zero if it has room to
+    /// find out.
+    fn sliding_speed(&self, own: &Agent, normal: Vec3) -> f32 {
+        let closing = own.actual.dot(normal);
+        let share = own.velocity.dot(own.actual) / max(own.actual.length_squared(), STILL * STILL);
+        if self.gap < 0.5 * MARGIN || closing > self.utmost { max(closing, 0.0) * share } else { 0.0 }
     }
 
     /// The fastest that a member may go along `normal` toward `other`, whether or not that keeps to its intent.
@@ -158,8 +168,9 @@ fn load_agents(work: &mut Workspace<'_>, height: f32) {
         let radius = block.radius.get(lane);
         // Those in their slots make room for those on their way. Among the stuck, some insist more than others,
         // which makes them take turns.
-        let insistence = 1.0 + block.stalled.get(lane) * (1 + member * 5 % 8) as f32;
-        let travelling = min(error.length() / max(2.0 * radius, 1e-3), 1.0);
+        let widths = min(error.length() / max(2.0 * radius, 1e-3), 2.0);
+        let insistence = 1.0 + block.stalled.get(lane) * (1 + member * 5 % 8) as f32 * widths * widths;
+        let travelling = min(widths, 1.0);
         let (wanted, yields) = match Presence::of(block.status.at(lane)) {
             Presence::Steered if block.top_speed.get(lane) * block.scale.get(lane) > 0.0 => {
                 (block.velocity.get(lane).scaled(flatten), (3.0 - 2.0 * travelling) / insistence)
@@ -217,26 +228,25 @@ fn negotiate(pairs: &[Pair], agents: &mut [Agent]) -> bool {
     settled
 }
 
-/// Slides each member along the neighbours that it may not approach, then slows it by whatever excess is left.
+/// Slides each member along the neighbours that it may not approach, then slows it by whatever excess is left, or would
+/// be if a wall turned it.
 fn keep_safe(pairs: &[Pair], agents: &mut [Agent]) {
-    let mut each_side = |act: fn(&mut Agent, Vec3, f32, f32)| {
-        let mut any = false;
+    for last in [false, false, true] {
         for pair in pairs {
             let Some([a, b]) = pair.agents(agents) else { continue };
             let limits = [pair.safe_speed(b, pair.normal), pair.safe_speed(a, -pair.normal)];
             for ((agent, normal), limit) in [(a, pair.normal), (b, -pair.normal)].into_iter().zip(limits) {
-                let speed = agent.velocity.dot(normal);
-                if speed > limit + 1e-3 && agent.yields > 0.0 {
-                    act(agent, normal, speed, limit);
-                    any = true;
+                let speed = max(agent.velocity.dot(normal), if last { pair.sliding_speed(agent, normal) } else { 0.0 });
+                if speed <= limit + 1e-3 || agent.yields <= 0.0 {
+                    continue;
+                }
+                if last {
+                    agent.safe = min(agent.safe, limit / speed);
+                } else {
+                    agent.velocity -= normal * (speed - limit);
                 }
             }
         }
-        any
-    };
-    let slide = |agent: &mut Agent, normal: Vec3, speed: f32, limit: f32| agent.velocity -= normal * (speed - limit);
-    if each_side(slide) && each_side(slide) {
-        each_side(|agent, _, speed, limit| agent.safe = min(agent.safe, limit / speed));
     }
 }
 
