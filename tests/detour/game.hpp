@@ -15,6 +15,8 @@ struct Unit {
     Spot spot;
     Vec velocity;
     bool needs_path;
+    // Ticks until it counts as steered by its intents again, after it has followed a path.
+    int astray;
 };
 
 class Game {
@@ -31,6 +33,8 @@ class Game {
     size_t paths = 0, path_ticks = 0;
     // The deepest overlap of two bodies on one floor, as a share of a body's width.
     float worst_overlap = 0;
+    // The same among units that follow their intents. This game steers the others without any avoidance.
+    float steered_overlap = 0;
 
     // The squad stands in its slots round `start`.
     Game(const Mesh &ground, Vec start, Vec forward, ManipleShapeKind kind, size_t ticks_late)
@@ -95,8 +99,9 @@ class Game {
         for (size_t a = 0; a < UNITS; ++a) {
             for (size_t b = 0; b < a; ++b) {
                 const Vec apart = units[a].spot.at - units[b].spot.at;
-                if (std::abs(apart.y) < 1.5f)
-                    worst_overlap = std::max(worst_overlap, 1 - apart.length() / (2 * UNIT_RADIUS));
+                const float overlap = std::abs(apart.y) < 1.5f ? 1 - apart.length() / (2 * UNIT_RADIUS) : 0;
+                worst_overlap = std::max(worst_overlap, overlap);
+                if (units[a].astray + units[b].astray == 0) steered_overlap = std::max(steered_overlap, overlap);
             }
         }
     }
@@ -180,6 +185,7 @@ class Game {
         const bool needs_path = intent.flags & MANIPLE_INTENT_NEEDS_PATH;
         paths += needs_path && !unit.needs_path, path_ticks += needs_path;
         unit.needs_path = needs_path;
+        unit.astray = needs_path ? 45 : std::max(unit.astray - 1, 0);
         Vec wanted = Vec::of(intent.velocity);
         if (needs_path) wanted = along_path(unit, Vec::of(intent.location), wanted);
         unit.velocity = unit.velocity + (wanted - unit.velocity).limited(walker.acceleration * TICK);

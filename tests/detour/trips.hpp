@@ -7,7 +7,7 @@
 struct Trip {
     // Empty if every unit ended at its slot.
     std::string fault;
-    float length, seconds, worst_overlap;
+    float length, seconds, worst_overlap, steered_overlap;
     size_t paths, path_ticks, stragglers;
 };
 
@@ -82,15 +82,15 @@ inline Trip make_trip(const Mesh &mesh, unsigned seed, const std::string &pictur
         if (game.least_spacing() < 2 * UNIT_RADIUS) trip.fault = "slots are stacked";
     }
     trip.worst_overlap = game.worst_overlap, trip.paths = game.paths, trip.path_ticks = game.path_ticks;
+    trip.steered_overlap = game.steered_overlap;
     if (!picture.empty()) draw_trip(picture, game, way, tracks);
     return trip;
 }
 
 // Returns whether at least 99 in 100 trips ended with every unit at its slot. Those that did not are drawn in `folder`.
 inline bool nearly_all_trips_end_in_formation(const Mesh &mesh, unsigned count, const std::string &folder) {
-    unsigned good = 0, helped = 0;
+    unsigned good = 0, helped = 0, overlapped = 0, steered_overlapped = 0;
     Trip sum = {};
-    std::vector<float> overlaps;
     for (unsigned seed = 0; seed < count; ++seed) {
         const Trip trip = make_trip(mesh, seed, "");
         if (!trip.fault.empty()) {
@@ -102,14 +102,15 @@ inline bool nearly_all_trips_end_in_formation(const Mesh &mesh, unsigned count, 
         good += trip.fault.empty(), helped += trip.paths > 0;
         sum.length += trip.length, sum.seconds += trip.seconds, sum.path_ticks += trip.path_ticks,
             sum.stragglers += trip.stragglers;
-        overlaps.push_back(trip.worst_overlap);
+        overlapped += trip.worst_overlap > 0.1f, steered_overlapped += trip.steered_overlap > 0.1f;
+        sum.worst_overlap = std::max(sum.worst_overlap, trip.worst_overlap);
+        sum.steered_overlap = std::max(sum.steered_overlap, trip.steered_overlap);
     }
-    std::sort(overlaps.begin(), overlaps.end());
     printf("%s: %u of %u trips ended in formation, at %.2f m/s; %u needed a path, for %.2f%% of the units' time; %zu "
-           "stragglers; "
-           "worst overlap %.2f of a width (median %.2f)\n",
+           "stragglers; %u overlapped by over 0.1 of a width (worst %.2f), %u among steered units (worst %.2f)\n",
            mesh.name.c_str(), good, count, sum.length / sum.seconds, helped,
-           100 * sum.path_ticks * TICK / (UNITS * sum.seconds), sum.stragglers, overlaps.back(), overlaps[count / 2]);
+           100 * sum.path_ticks * TICK / (UNITS * sum.seconds), sum.stragglers, overlapped, sum.worst_overlap,
+           steered_overlapped, sum.steered_overlap);
     return 100 * good >= 99 * count;
 }
 
