@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::corridor::FUNNEL;
 use super::pace::{MARCHING_SHARE, keeping_pace, waiting_share};
 use super::queue::{HEADWAY, Queued};
 use super::route::Frame;
@@ -216,16 +217,29 @@ impl Column<'_> {
         let stretch = max(tangent.length(), 0.05);
 
         let [low, high] = here.bounds;
-        let wanted_aside = clamp(soon.shift + soon.scale * offset.y, low, high);
-        let mut sideways = closing_speed(wanted_aside - mark.aside, ease, &body, 0.7 * body.top_speed);
         let lag = min(offset.x, ranks.limit) - mark.ahead;
         let mut speed = pivot_speed * stretch + closing_speed(lag * stretch, ease, &body, f32::MAX);
+        // Those who catch up after a gap stay together, and fan out as they near their places.
+        let late = if self.stations.is_empty() { 0.0 } else { max(lag - ranks.pitch, 0.0) };
+        let lane = soon.scale * offset.y;
+        let out =
+            max(lane.abs() - FUNNEL * late, clamp((mark.aside - soon.shift) * 1f32.copysign(lane), 0.0, lane.abs()));
+        let astray = clamp(soon.shift + out.copysign(lane), low, high) - mark.aside;
+        // A mark never goes back, so one that waits for its place steps in only as that comes up.
+        let early = if speed <= 0.0 { max(-lag, 0.0) } else { 0.0 };
+        // Where the way behind the start is not walkable, it makes straight for the place where the way begins.
+        let to_way = (self.record.progress.survey.clear_from - along) as f32;
+        let most = if to_way > 0.0 { astray.abs() * mark.speed / (to_way + ranks.pitch) } else { f32::MAX };
+        let astray = max(astray.abs() - early, 0.0).copysign(astray);
+        let mut sideways = closing_speed(astray, ease, &body, min(most, 0.7 * body.top_speed));
 
         let steered = mark.leads(&body);
         let behind = (target - body.position).level();
         let leash = LEASH + body.radius;
-        let leashed =
-            along >= self.record.progress.survey.clear_from && behind.dot(tangent.level()) > -0.5 * leash * stretch;
+        let leashed = to_way <= 0.0 && behind.dot(tangent.level()) > -0.5 * leash * stretch;
+        if behind.length() < leash {
+            work.limit_stall(place, 0.0);
+        }
         let slack = if leashed { clamp(2.0 - behind.length() / leash, 0.0, 1.0) } else { 1.0 };
         let mut squeezed =
             min(here.scale, self.fit(ranks, along + f64::from(2.0 * ranks.pitch), Some(&next_frame)).scale);
@@ -235,7 +249,7 @@ impl Column<'_> {
             (sideways, squeezed) = (0.0, min(squeezed, 0.999));
         }
         if steered {
-            let own = Queued { mark, offset, target, radius: body.radius, stretch, scale: squeezed };
+            let own = Queued { mark, offset, target, radius: body.radius, stretch, scale: squeezed, late: late > 0.0 };
             if squeezed < 1.0 && sideways.abs() > 0.05 {
                 let most = self.merging_speed(turn, &own, 1f32.copysign(sideways), work, ranks.pitch, ease);
                 sideways = clamp(sideways, -most, most);
@@ -245,7 +259,9 @@ impl Column<'_> {
             speed = min(speed, sqrt(max(top * top - sideways * sideways, 0.0)));
             speed = min(speed, if wanted > 0.0 { max(2.0 * wanted, pivot_speed * stretch) } else { f32::MAX });
             speed = min(speed, closing_speed((ranks.limit - mark.ahead) * stretch, ease, &body, f32::MAX));
-            if let Some(next) = self.marks.get(turn + 1).filter(|next| next.is_queued() && squeezed < 1.0) {
+            if let Some(next) =
+                self.marks.get(turn + 1).filter(|next| next.is_queued() && (squeezed < 1.0 || late > 0.0))
+            {
                 // Those who are through a gap do not run off from those who are still in it.
                 let keeping_touch = next.speed + (1.3 * ranks.pitch - (mark.ahead - next.ahead) * stretch) / ease;
                 let apart = members.get(usize::from(next.place)).map_or(0.0, |it| offset.x - it.offset.x);
@@ -253,13 +269,15 @@ impl Column<'_> {
                     speed,
                     max(
                         keeping_touch + max(apart - ranks.pitch, 0.0) / ease,
-                        max(pivot_speed * stretch, 0.75 * wanted),
+                        max(pivot_speed * stretch, 0.75 * if wanted > 0.0 { wanted } else { top }),
                     ),
                 );
             }
             speed = min(speed, mark.speed + EFFORT * body.acceleration * seconds);
-            speed = min(speed, top * slack * self.clear_of_walls(along, &mark));
-            if tally.disturbed - mark.ahead < 8.0 * ranks.pitch || squeezed < 1.0 || stretch < 0.9 {
+            speed = min(speed, top * slack * if to_way > 0.0 { 1.0 } else { self.clear_of_walls(along, &mark) });
+            // A mark that stops more sharply than its body can has it walk back. Only the queue is worth that.
+            speed = max(speed, mark.speed - 0.8 * body.acceleration * seconds);
+            if tally.disturbed - mark.ahead < 8.0 * ranks.pitch || squeezed < 1.0 || stretch < 0.9 || own.late {
                 speed = min(speed, self.queue_speed(turn, &own, work, members, ranks.pitch, ease));
             }
         }

@@ -23,7 +23,8 @@ impl Column<'_> {
                 continue;
             };
             let resting = !member.flags.contains(MemberFlags::MOVING) && member.response == 0.0;
-            if !mark.leads(&work.body(place)) || resting || work.error(place).level().length() < IN_SLOT {
+            let led = member.flags.contains(MemberFlags::VALID) && !mark.flags.contains(MarkFlags::APART);
+            if !led || resting || work.error(place).level().length() < IN_SLOT {
                 continue;
             }
             // A unit that is on its way is worth waiting for, but not for ever.

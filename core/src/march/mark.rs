@@ -20,6 +20,8 @@ flags! {
         const REPORT = 1 << 2;
         /// The host or a modifier kept its body out of the last step's steering.
         const APART = 1 << 3;
+        /// Its body has reached a goal of its detour or given that up, and turns back for no other.
+        const COMMITTED = 1 << 4;
     }
 }
 
@@ -39,6 +41,8 @@ pub(crate) struct Mark {
     pub sideways: f32,
     /// How long the squad has waited for it.
     pub waited: f32,
+    /// While the squad forms, the goal of its [`detour`](super::detour) that its body makes for.
+    pub rung: u32,
 }
 
 impl Mark {

@@ -6,6 +6,7 @@
 
 mod column;
 mod corridor;
+mod detour;
 mod forming;
 mod mark;
 mod pace;

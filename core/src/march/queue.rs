@@ -26,6 +26,8 @@ pub(super) struct Queued {
     pub stretch: f32,
     /// How far the files are about to be squeezed.
     pub scale: f32,
+    /// Whether it is catching up between walls, and so may be out of its own file.
+    pub late: bool,
 }
 
 impl Column<'_> {
@@ -83,16 +85,18 @@ impl Column<'_> {
             let defined = (member.offset - own.offset).level();
             let outranks = defined.x > 0.1 * widest;
             // In the open, a mark may pass those that belong beside or behind it.
-            if own.scale == 1.0 && !outranks {
+            let open = own.scale == 1.0 && (!own.late || defined.x < -0.1 * widest);
+            if open && !outranks {
                 continue;
             }
             let pitch = min(own.radius + work.body(other.place.into()).radius + HEADWAY, defined.length());
-            let beside = min((other.aside - own.mark.aside).abs(), defined.y.abs() * own.scale);
+            let beside = (other.aside - own.mark.aside).abs();
+            let beside = if own.scale == 1.0 { beside } else { min(beside, defined.y.abs() * own.scale) };
             if beside >= pitch && (own.scale == 1.0 || !outranks) {
                 continue;
             }
             // In a narrow place ranks keep their order, even where the files have room to pass.
-            let needed = max(sqrt(max(pitch * pitch - beside * beside, 0.0)), if outranks { 0.1 * pitch } else { 0.0 });
+            let needed = max(sqrt(max(pitch * pitch - beside * beside, 0.0)), if outranks { 0.3 * pitch } else { 0.0 });
             let apart = (member.target - own.target).level().length_squared();
             let gap = sqrt(max(apart - (other.aside - own.mark.aside) * (other.aside - own.mark.aside), 0.0));
             speed = min(speed, other.speed + (gap - needed) / ease);

@@ -83,7 +83,7 @@ flag_lists! {
     NavigationFlags { NAVIGATION: ENABLED FALLBACK REACHABILITY; .. }
     RoundFlags { ROUND: ANCHORED RUNNING ROOT_ASKED ROOTED SURVEYED DUE ROUTINE TRAVELLING DISPLACED MOVED_FAR DEFERRED; .. }
     GroupFlags { GROUP: GIVE_WAY FLYING; .. }
-    MarkFlags { MARK: SET STRAGGLER REPORT APART; .. }
+    MarkFlags { MARK: SET STRAGGLER REPORT APART COMMITTED; .. }
     Parts { PARTS: GROUND LEFT RIGHT LINK; .. }
     TrainFlags { TRAIN: HAS_PATH; TRAIN_PROGRESS: LAID_OUT TRACED NEW_TRAIL; .. }
     OrderFlags { ORDERS: CLAIMED KEEP_SIDE WAIT_FOR_PATH; .. }
@@ -301,6 +301,7 @@ records! {
         speed: continuation(COMPUTED),
         sideways: continuation(COMPUTED),
         waited: continuation(COMPUTED),
+        rung: continuation(U32),
     }
     Station {
         ground: continuation(COMPUTED),

@@ -84,6 +84,11 @@ impl SquadsPart<'_> {
                 }
                 None => aim_at_slots(frame, work, squad, &layout, members, shift),
             };
+            column
+                .as_mut()
+                .filter(|_| !on_path)
+                .into_iter()
+                .for_each(|column| column.divert(work, members, group.stall_seconds));
             work.modify(frame, Bound::Squad(index), members, &|_, member| Surroundings {
                 group: Group::Squad(squad.handle()),
                 role: roles.handle(frame.bodies.record_at(member.body).role),

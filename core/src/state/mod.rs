@@ -2,6 +2,7 @@
 
 mod assign;
 mod capacities;
+mod legs;
 mod marching;
 mod members;
 mod membership;

@@ -58,6 +58,9 @@ impl State<'_> {
 
                 asker.topic = Topic::Corridor;
                 self.marches.ask(&mut asker);
+                if let Ok(squad) = self.squads.get(self.squads.handle(group)) {
+                    self.marches.ask_sight(&mut asker, squad.pivot, members, &self.bodies);
+                }
             }
             GroupKind::Train => self.trains.ask(&self.followers, &mut asker),
         }
@@ -103,6 +106,7 @@ impl State<'_> {
             Topic::Corridor => {
                 let lift = self.navigation.settings(GroupKind::Squad, group).z_offset;
                 self.marches.corridor(group).into_iter().for_each(|mut corridor| corridor.answer(answer, lift));
+                self.marches.answer_sight(answer);
             }
 
             Topic::Sides => self.trains.answer(&self.followers, answer),

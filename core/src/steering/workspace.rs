@@ -203,6 +203,18 @@ impl Workspace<'_> {
         self.lane(member).map_or(Vec3::ZERO, |(block, lane)| block.error.get(lane))
     }
 
+    /// Has a member close `error` instead, and keeps its target.
+    pub fn redirect(&mut self, member: usize, error: Vec3) {
+        self.lane_mut(member).into_iter().for_each(|(block, lane)| block.error.set(lane, error));
+    }
+
+    /// Caps how long a member has stalled. One that is jostled close to its target needs no path.
+    #[inline(always)]
+    pub fn limit_stall(&mut self, member: usize, seconds: f32) {
+        let Some((block, lane)) = self.lane_mut(member) else { return };
+        block.stalled.set(lane, min(block.stalled.get(lane), seconds));
+    }
+
     /// Aims one member.
     #[inline(always)]
     pub fn aim(&mut self, member: usize, aim: &Aim) {

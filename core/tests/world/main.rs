@@ -14,6 +14,7 @@ mod host;
 mod intents;
 mod leaders;
 mod marching;
+mod marching_ground;
 mod modifiers;
 mod navigation;
 mod party;

@@ -7,7 +7,7 @@ use maniple::*;
 use crate::host::*;
 use crate::walls::{Wall, Walls};
 
-fn block(host: &mut Host, files: u32, ranks: u32, spacing: f32) -> (Squad, Vec<Body>) {
+pub fn block(host: &mut Host, files: u32, ranks: u32, spacing: f32) -> (Squad, Vec<Body>) {
     let mut shape = Shape::new(ShapeKind::Box, files * ranks, spacing);
     shape.files = files;
     let made = host.squad_in("block", Slots::Shape(shape));
@@ -15,22 +15,22 @@ fn block(host: &mut Host, files: u32, ranks: u32, spacing: f32) -> (Squad, Vec<B
     made
 }
 
-fn navigate(host: &mut Host, squad: Squad) {
+pub fn navigate(host: &mut Host, squad: Squad) {
     host.world.set_navigation(squad, &NavigationSettings::on(&Space::Z_UP)).unwrap();
 }
 
 /// Walls from `near` to `far` in x, with a gap from `low` to `high` in y.
-fn gate([near, far]: [f64; 2], [low, high]: [f64; 2]) -> Walls {
+pub fn gate([near, far]: [f64; 2], [low, high]: [f64; 2]) -> Walls {
     let x = (near + far) / 2.0;
     Walls::new(0.4, [[-60.0, low], [high, 60.0]].map(|[from, to]| Wall::between([x, from], [x, to], far - near)))
 }
 
-fn open_field() -> Walls {
+pub fn open_field() -> Walls {
     Walls::new(0.4, [])
 }
 
 /// Ticks until the squad stands, calling `watch` after each. Returns the seconds taken.
-fn finish(host: &mut Host, walls: &mut Walls, squad: Squad, mut watch: impl FnMut(&mut Host)) -> f32 {
+pub fn finish(host: &mut Host, walls: &mut Walls, squad: Squad, mut watch: impl FnMut(&mut Host)) -> f32 {
     for tick in 1..6000 {
         walls.tick(host);
         watch(host);
@@ -43,7 +43,7 @@ fn finish(host: &mut Host, walls: &mut Walls, squad: Squad, mut watch: impl FnMu
     panic!("still {:?}", host.world.march_info(squad));
 }
 
-fn assert_formed_at(host: &Host, squad: Squad, end: Position) {
+pub fn assert_formed_at(host: &Host, squad: Squad, end: Position) {
     assert!(distance(host.world.squad(squad).unwrap().pivot.position, end) < 0.01);
     assert!(host.worst_error() < 0.11, "a unit is {} from its slot", host.worst_error());
 }
