@@ -100,7 +100,7 @@ impl State<'_> {
         }
         self.finish_step();
         let seconds = min(step.seconds, self.tuning.longest_step);
-        self.stepping = (seconds >= SHORTEST_STEP).then_some(step.seconds);
+        self.stepping = (seconds >= SHORTEST_STEP).then_some(seconds);
         let runs = self.stepping.is_some() && !self.replica;
         if runs {
             self.begin_following(seconds);
@@ -131,9 +131,8 @@ impl State<'_> {
             self.finish_squads();
             self.finish_trains();
         }
-        self.ask_navigation(min(seconds, self.tuning.longest_step));
+        self.ask_navigation(seconds);
         self.clock.tick = self.clock.tick.wrapping_add(1);
-        // Bodies move for the whole of a step that was clamped.
         self.clock.rate = 1.0 / seconds;
     }
 

@@ -109,7 +109,7 @@ pub(crate) struct State<'a> {
     pub workspaces: Workspaces<'a>,
     /// One for each job: nonzero if it raised something for the end of the step.
     pub raised: &'a mut [u8],
-    /// The seconds, before clamping, of the step that has begun and not finished.
+    /// The seconds of the step that has begun and not finished.
     pub stepping: Option<f32>,
     /// The body indices that one call works on.
     pub chosen: List<'a, u32>,

@@ -226,12 +226,3 @@ fn debug_draw_shows_slots_facing_occupancy_and_intents_and_changes_nothing() {
     }
     assert_eq!(host.world.state_hash(), hash);
 }
-
-#[test]
-fn a_velocity_is_derived_from_the_whole_of_a_clamped_step() {
-    let mut host = Host::new(4);
-    let body = host.spawn([0.0; 3]);
-    host.world.step(2.0).unwrap();
-    host.world.set_position((body, [3.0, 0.0, 0.0])).unwrap();
-    assert_eq!(host.world.position(body).unwrap().velocity, Some([1.5, 0.0, 0.0]));
-}
