@@ -114,6 +114,20 @@ double reading_afterwards() {
     return usual_frame(army);
 }
 
+double rollback_over_step() {
+    Army army(1008, 16);
+    std::vector<char> copy(army.bytes);
+    const auto save_and_restore = [&] {
+        return seconds_of([&] {
+            size_t bytes;
+            CHECK_OK(maniple_rollback_save(army.world, copy.data(), copy.size(), &bytes));
+            CHECK_OK(maniple_rollback_restore(army.world, copy.data(), bytes));
+        });
+    };
+    const auto [rollback, step] = race(save_and_restore, [&] { return army.frame(); });
+    return rollback / step;
+}
+
 double bytes_per_unit(bool navigating) {
     ManipleCapacities room = squad_capacities(UNITS, 16);
     if (navigating) room.navigation_requests = 1024, room.marches = 64, room.path_points = 2048, room.corridor_stations = 8192;
@@ -155,6 +169,7 @@ int main(int argc, char **argv) {
         {"resting_unit_ns", [] { return 1e9 * idle_step(true) / UNITS; }},
         {"read_afterwards_unit_ns", [] { return 1e9 * reading_afterwards() / UNITS; }},
         {"step_over_copy", step_over_copy},
+        {"rollback_over_step", rollback_over_step},
         {"unit_bytes", [] { return bytes_per_unit(false); }},
         {"navigating_unit_bytes", [] { return bytes_per_unit(true); }},
         {"stack_kb", stack_kilobytes},
