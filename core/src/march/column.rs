@@ -23,6 +23,9 @@ const GRACE_SECONDS: f32 = 0.5;
 /// The share of its acceleration that a mark asks of its body.
 const EFFORT: f32 = 0.5;
 
+/// A squeeze that moves no file, but has marks keep their order.
+const BARELY: f32 = 0.999;
+
 /// A marching squad, for one job.
 pub(crate) struct Column<'c> {
     pub record: &'c mut MarchRecord,
@@ -64,6 +67,8 @@ struct Tally {
     /// The `ahead` of the last mark that counted, and of the last that was out of its open-field place.
     previous: f32,
     disturbed: f32,
+    /// The `ahead` of the first mark, if it has come as far as its place.
+    foremost: f32,
     split: bool,
 }
 
@@ -74,6 +79,14 @@ struct Fit {
     shift: f32,
     bounds: [f32; 2],
     height: f32,
+}
+
+impl Fit {
+    /// Below 1 where marks have to queue. A single file fits through any gap, but has no room to change places in it.
+    fn squeeze(&self, ranks: &Ranks) -> f32 {
+        let [low, high] = self.bounds;
+        if high - low < 2.0 * ranks.pitch { min(self.scale, BARELY) } else { self.scale }
+    }
 }
 
 impl Column<'_> {
@@ -133,6 +146,7 @@ impl Column<'_> {
             raised: 0,
             previous: -f32::MAX,
             disturbed: f32::MAX,
+            foremost: f32::MAX,
             split: false,
         };
         (0..self.marks.len()).for_each(|turn| self.advance_mark(turn, work, members, &ranks, &mut tally));
@@ -173,7 +187,7 @@ impl Column<'_> {
             (left, right, front, back) = (0.0, 0.0, 0.0, 0.0);
         }
         let surveyed = !self.stations.is_empty() && survey.age > GRACE_SECONDS;
-        let unknown = surveyed.then(|| survey.along(survey.known) - f64::from(0.5 * survey.lookahead()));
+        let unknown = surveyed.then(|| survey.along(survey.known) - f64::from(0.5 * self.record.progress.lookahead()));
         let limit = closed.or(unknown).map_or(f32::MAX, |limit| (limit - along) as f32);
         let split = SPLIT_WIDTHS * (2.0 * radius + HEADWAY) + (front - back) + self.route.window;
         Ranks { seconds, origin, left, right, front, pitch: 2.0 * radius + HEADWAY, split, limit, patience, catch_up }
@@ -241,12 +255,12 @@ impl Column<'_> {
             work.limit_stall(place, 0.0);
         }
         let slack = if leashed { clamp(2.0 - behind.length() / leash, 0.0, 1.0) } else { 1.0 };
-        let mut squeezed =
-            min(here.scale, self.fit(ranks, along + f64::from(2.0 * ranks.pitch), Some(&next_frame)).scale);
+        let later = self.fit(ranks, along + f64::from(2.0 * ranks.pitch), Some(&next_frame));
+        let mut squeezed = min(here.squeeze(ranks), later.squeeze(ranks));
         let survey = &self.record.progress.survey;
         if !self.stations.is_empty() && survey.number(along) >= survey.known {
             // A new order has yet to be measured here, so the files stay as they are, merged or not.
-            (sideways, squeezed) = (0.0, min(squeezed, 0.999));
+            (sideways, squeezed) = (0.0, min(squeezed, BARELY));
         }
         if steered {
             let own = Queued { mark, offset, target, radius: body.radius, stretch, scale: squeezed, late: late > 0.0 };
@@ -310,9 +324,13 @@ impl Column<'_> {
             let awaited = tally.split || slack < 0.25;
             tally.raised |= mark.wait(awaited, lag < 1.0 && slack == 1.0, seconds, ranks.patience);
             if !mark.flags.contains(MarkFlags::STRAGGLER) {
+                if tally.present == 0 && offset.x - mark.ahead < 0.5 {
+                    tally.foremost = mark.ahead;
+                }
                 tally.count(&body, lag, awaited, stretch);
                 tally.moving |= awaited || speed > 0.3 || sideways.abs() > 0.3 || (speed > 0.05 && lag > 1.0);
-                tally.advancing |= speed > 0.02;
+                // Stepping in from afar is progress too.
+                tally.advancing |= speed > 0.02 || sideways.abs() > 0.5;
                 tally.previous = mark.ahead;
             }
         }
@@ -336,7 +354,9 @@ impl Column<'_> {
         order.along += f64::from(progress.speed * seconds);
         let to_end = (progress.end - order.along) as f32;
         let way_ends = closed.is_some_and(|closed| closed + f64::from(2.0 * progress.survey.spacing) < progress.end);
-        let to_stop = ranks.limit - ranks.front - progress.speed * seconds;
+        // The survey advances with the foremost mark, so that must not be left waiting for the pivot.
+        let front = if closed.is_some() { ranks.front } else { min(ranks.front, tally.foremost) };
+        let to_stop = ranks.limit - front - progress.speed * seconds;
         let left = if closed.is_some() && !way_ends { to_end } else { min(to_end, to_stop) };
         let effort = EFFORT * min(tally.acceleration, 1e3);
         let braking = min(sqrt(2.0 * effort * max(left, 0.0)), max(left, 0.0) / seconds);

@@ -93,11 +93,6 @@ impl Survey {
         number as f64 * f64::from(self.spacing)
     }
 
-    /// How far ahead of the front rank the survey must be for a funnel to open in time.
-    pub fn lookahead(&self) -> f32 {
-        self.reach / FUNNEL + 2.0 * self.spacing
-    }
-
     /// Where the way ends, if the next station cannot be reached.
     pub fn closed_at(&self, stations: &[Station], route: &Route<'_>) -> Option<f64> {
         let station = |number| stations.get(place(number, stations.len()));

@@ -91,6 +91,18 @@ pub(crate) struct Progress {
     pub reached: u32,
 }
 
+impl Progress {
+    /// How far to each side the whole formation could shift.
+    pub fn breadth(&self) -> f32 {
+        2.0 * self.half_width + 0.5
+    }
+
+    /// How far ahead of the front rank the survey must be for a funnel to open in time.
+    pub fn lookahead(&self) -> f32 {
+        self.breadth() / corridor::FUNNEL + 2.0 * self.survey.spacing
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MarchRecord {
@@ -169,7 +181,7 @@ impl<'a> Marches<'a> {
         let foremost = self.marks.get(asker.group).first().map_or(0.0, |mark| max(mark.ahead, 0.0));
         let Some(&MarchRecord { order, progress }) = self.get(asker.group) else { return };
         // A second's march beyond the funnel leaves time for the answers.
-        let needed = order.along + f64::from(foremost + progress.survey.lookahead() + progress.speed);
+        let needed = order.along + f64::from(foremost + progress.lookahead() + progress.speed);
         self.corridor(asker.group).into_iter().for_each(|mut corridor| corridor.ask(needed, asker));
     }
 

@@ -17,6 +17,8 @@ pub(super) const SAME_POINT: f32 = 0.05;
 const DOUBLING_BACK: [f32; 2] = [-0.87, -0.997];
 /// A corridor of fewer stations is of no use.
 pub(super) const FEWEST_STATIONS: usize = 32;
+/// Rays reach at most this many metres for the sake of a unit that is far from the path.
+const LONGEST_RAY: f32 = 100.0;
 
 /// A squad's size, which its corridor and its corners scale with.
 #[derive(Clone, Copy)]
@@ -25,6 +27,7 @@ struct Build {
     front: f32,
     depth: f32,
     mean_radius: f32,
+    largest_radius: f32,
     /// Its length in single file.
     file: f32,
 }
@@ -40,9 +43,10 @@ impl State<'_> {
             }
         }
         let members = self.units.members.get(squad.index());
-        let radii: f32 = members.iter().map(|member| self.bodies.motions.at(member.body as usize).radius).sum();
+        let radii = members.iter().map(|member| self.bodies.motions.at(member.body as usize).radius);
+        let (radii, largest_radius) = radii.fold((0.0, 0.0), |(sum, most), radius| (sum + radius, max(most, radius)));
         let (mean_radius, file) = (radii / members.len().max(1) as f32, 2.0 * radii + 0.5 * members.len() as f32);
-        Build { half_width, front, depth: front - back, mean_radius, file }
+        Build { half_width, front, depth: front - back, mean_radius, largest_radius, file }
     }
 
     /// Plans the leg that the pivot is on, and sets every mark where its body stands, so that nothing jumps.
@@ -205,9 +209,10 @@ impl State<'_> {
         let rearmost =
             self.marches.marks.get(index).last().map_or(0.0, |mark| clamp(mark.ahead, -build.file - build.depth, 0.0));
         let Survey { spacing, clear_from, .. } = march.progress.survey;
-        // The rays reach far enough for the whole formation to shift to one side of the path.
-        let mut survey =
-            Survey { spacing, clear_from, reach: 2.0 * build.half_width + 0.5, mesh, ..Zeroable::zeroed() };
+        // The rays also cover room for one unit to pass another, and the units that have yet to step in.
+        let widest = self.marches.marks.get(index).iter().fold(0.0, |widest, mark| max(widest, mark.aside.abs()));
+        let reach = max(march.progress.breadth(), max(min(widest, LONGEST_RAY), 2.0 * build.largest_radius) + 0.6);
+        let mut survey = Survey { spacing, clear_from, reach, mesh, ..Zeroable::zeroed() };
         self.marches.surveys = self.marches.surveys.wrapping_add(1);
         survey.epoch = self.marches.surveys;
         survey.start = survey.number(march.order.along);
@@ -215,7 +220,7 @@ impl State<'_> {
         (survey.known, survey.next) = (survey.first, survey.first);
         march.progress.survey = survey;
 
-        let length = 2.0 * (build.depth + survey.lookahead()) + build.file + 10.0;
+        let length = 2.0 * (build.depth + march.progress.lookahead()) + build.file + 10.0;
         let room = self.marches.stations.room() + self.marches.stations.get(index).len();
         let count = ((length / spacing) as usize).clamp(FEWEST_STATIONS, MOST_STATIONS).min(room);
         // It asks for no more than there is.

@@ -131,3 +131,11 @@ fn every_squad_arrives_and_forms_again_without_overlap() {
     println!("the worst overlap was {worst:.3} of a width, in {total:.0} s of marching");
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
+
+#[test]
+fn a_long_file_that_starts_far_off_its_path_gets_through_a_gap() {
+    // Its front has to step in along a wall, change places before the gap, and wait there for the pivot.
+    for seed in [636, 848, 896] {
+        assert_eq!(run(seed).map(|(overlap, _)| overlap < 0.01), Ok(true), "seed {seed}");
+    }
+}

@@ -33,9 +33,11 @@ fn units_that_brake_for_the_queue_at_a_door_need_no_path() {
 
 #[test]
 fn a_single_file_sets_off_sideways_without_a_jam() {
-    let mut host = Host::new(64);
-    let (squad, _) = block(&mut host, 1, 50, 1.8);
-    march_unaided(&mut host, &mut open_field(), squad, [8.0, -90.0, 0.0]);
+    for (count, x) in [(50, 8.0), (30, 18.0), (40, 0.0), (50, -15.0)] {
+        let mut host = Host::new(64);
+        let (squad, _) = block(&mut host, 1, count, 1.8);
+        march_unaided(&mut host, &mut open_field(), squad, [x, -90.0, 0.0]);
+    }
 }
 
 #[test]
