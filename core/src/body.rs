@@ -80,12 +80,12 @@ pub(crate) struct Motion {
     pub radius: f32,
     pub top_speed: f32,
     pub acceleration: f32,
+    pub tags: TagSet,
+    pub flags: MotionFlags,
     /// A level unit vector, in 32,767ths.
     pub facing: [i16; 2],
     /// The index plus one of the train that the body leads; zero for none.
     pub leads: u32,
-    pub tags: TagSet,
-    pub flags: MotionFlags,
 }
 
 /// Steps so far. Pauses do not count.

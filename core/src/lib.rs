@@ -135,4 +135,4 @@ macro_rules! opaque {
     )*};
 }
 
-opaque!(Assignment IntentRow Job Jobs Slots Steered Step World);
+opaque!(Assignment IntentRow Job Jobs Slots Step World);

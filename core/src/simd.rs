@@ -4,15 +4,19 @@
 //! implements [`pulp::WithSimd`], marks everything it calls `#[inline(always)]`, and runs through [`Backend::run`].
 
 mod lanes;
+mod points;
 mod prefetch;
 mod rows;
+mod words;
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
+pub(crate) use points::{difference, widen_and_scale};
 pub(crate) use prefetch::prefetch;
 use pulp::{Simd, WithSimd};
-pub(crate) use rows::{Square, Words, rows, rows_mut, transpose};
+pub(crate) use rows::{Quads, Square, permute, rows_mut, transpose, transpose_quads, window};
+pub(crate) use words::Words;
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 8;
@@ -52,6 +56,13 @@ impl Backend {
     }
 }
 
+/// AVX2's own instructions, if they are the ones in use.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[inline(always)]
+fn avx2<S: Simd>(simd: S) -> Option<pulp::x86::V3> {
+    (&simd as &dyn core::any::Any).downcast_ref().copied()
+}
+
 /// One `f32` in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Floats<S: Simd>(pub S, pub S::f32s);
@@ -75,6 +86,12 @@ impl<S: Simd> Floats<S> {
         lanes.map_or(Self::splat(simd, 0.0), |&lanes| Self(simd, lanes))
     }
 
+    /// `low` in the first half of a [`Column`] and `high` in the second, from lane `at` on.
+    #[inline(always)]
+    pub fn halves(simd: S, at: usize, low: f32, high: f32) -> Self {
+        Self::load(simd, &[low, low, low, low, high, high, high, high], at)
+    }
+
     #[inline(always)]
     pub fn store(self, column: &mut [f32], at: usize) {
         if let Some(lanes) = column.get_mut(at..).and_then(|rest| S::as_mut_simd_f32s(rest).0.first_mut()) {
@@ -90,6 +107,11 @@ impl<S: Simd> Floats<S> {
     /// Lane by lane like [`crate::math::min`].
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
+        // x86's instruction is defined in just this way.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if avx2(self.0).is_some() {
+            return Self(self.0, self.0.min_f32s(self.1, other.1));
+        }
         self.less(other).select(self, other)
     }
 
@@ -120,6 +142,10 @@ impl<S: Simd> Floats<S> {
     /// Lane by lane like [`crate::math::max`].
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if avx2(self.0).is_some() {
+            return Self(self.0, self.0.max_f32s(self.1, other.1));
+        }
         other.less(self).select(self, other)
     }
 

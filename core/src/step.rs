@@ -5,7 +5,7 @@ use crate::follow::TrainsPart;
 use crate::math::min;
 use crate::squad::{SquadsPart, TURN_DUE};
 use crate::state::State;
-use crate::steering::{Frame, IntentSink, ModifierCallback, Workspace, Workspaces};
+use crate::steering::{Frame, IntentSink, ModifierCallback, Sink, Workspace, Workspaces};
 
 /// A step shorter than this many seconds is a pause.
 const SHORTEST_STEP: f32 = 1e-6;
@@ -77,17 +77,19 @@ impl<'w> Iterator for Jobs<'w> {
 
 impl ExactSizeIterator for Jobs<'_> {}
 
-impl<'w> Job<'w> {
-    /// Replaces the step's callback and adds a sink, which lets the C interface give each thread its own.
-    #[doc(hidden)]
-    pub fn with_hooks(mut self, callback: Option<&'w ModifierCallback<'w>>, sink: Option<&'w IntentSink<'w>>) -> Self {
-        (self.frame.callback, self.frame.sink) = (callback, sink);
-        self
+impl Job<'_> {
+    /// Steers this job's groups.
+    pub fn run(self) {
+        let callback = self.frame.callback;
+        self.run_with(callback, None);
     }
 
-    /// Steers this job's groups.
-    pub fn run(mut self) {
-        let (frame, work) = (&self.frame, &mut self.workspace);
+    /// Replaces the step's callback and adds a sink, which lets the C interface give each thread its own.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn run_with(mut self, callback: Option<&ModifierCallback<'_>>, sink: Option<&IntentSink<'_>>) {
+        let sink = sink.map(|sink| Sink::new(sink, self.frame.space));
+        let (frame, work) = (&Frame { callback, sink: sink.as_ref(), ..self.frame }, &mut self.workspace);
         *self.raised = (self.squads.run(frame, work) | self.trains.run(frame, work)).into();
     }
 }

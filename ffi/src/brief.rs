@@ -42,18 +42,10 @@ impl Briefs {
         self.0.is_wanted()
     }
 
-    pub fn write(self, group: Steered<'_>) {
-        group.for_each(|body, intent| match intent {
-            Some(intent) => {
-                let (location, velocity, facing) = (intent.location(), intent.velocity(), intent.facing());
-                let (speed, response, flags) = (intent.speed(), intent.response(), crate::intent::flags(&intent));
-                let slot = intent.slot().unwrap_or(0);
-                self.0.set(
-                    body as usize,
-                    ManipleBriefIntent { location, velocity, speed, facing, response, flags, slot },
-                );
-            }
-            None => self.0.set(body as usize, zeroed()),
+    pub fn write(self, groups: Steered<'_, '_>) {
+        groups.for_each(move |body, location, [x, y, z, speed, facing @ .., response], [flags, slot]| {
+            let velocity = [x, y, z];
+            self.0.set(body as usize, ManipleBriefIntent { location, velocity, speed, facing, response, flags, slot });
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use maniple::{Draft, Job, ModifierCallback, ModifierContext, Steered};
+use maniple::{Draft, IntentSink, Job, ModifierCallback, ModifierContext, Steered};
 
 use crate::brief::Briefs;
 use crate::intent::{DRIVER_POLICIES, MOVE_POLICIES, intent_tags, tag_array};
@@ -88,9 +88,9 @@ impl Callback {
     pub fn run(&self, job: Job<'_>, host: FloatMode) {
         let call = |context: &ModifierContext<'_>, draft: &mut Draft| self.call(host, context, draft);
         let (briefs, callback) = (self.briefs, self.function.map(|_| &call as &ModifierCallback<'_>));
-        let write = move |group: Steered<'_>| briefs.write(group);
-        let mut job = Some(job.with_hooks(callback, briefs.is_wanted().then_some(&write)));
-        FloatMode::DEFAULT.run(&mut || job.take().map(Job::run));
+        let write = move |groups: Steered<'_, '_>| briefs.write(groups);
+        let (mut job, sink) = (Some(job), briefs.is_wanted().then_some(&write as &IntentSink<'_>));
+        FloatMode::DEFAULT.run(&mut || job.take().map(|job| job.run_with(callback, sink)));
     }
 
     #[inline(never)]

@@ -1,14 +1,19 @@
 //! A job's share of the trains: each trail is laid, and its followers are aimed and steered.
 
+use core::slice::from_ref;
+
+use heapless::Vec;
+
 use super::station::{Scene, Walker};
 use super::{FollowerRecord, StationFlags, Train, TrainFlags, Trains, places};
 use crate::body::{Bodies, Motion, MotionFlags};
 use crate::formation::{Slot, SlotStatus, SlotView};
 use crate::handle::{Body, Role};
-use crate::intent::{Bound, Group, GroupFlags, GroupRecord, Member, MemberFlags, Roster, RosterPart};
+use crate::intent::{Bound, Group, GroupRecord, Member, MemberFlags, Roster, RosterPart};
 use crate::math::{Basis, Vec2, Vec3, max};
 use crate::memory::{PoolPart, SliceExt};
-use crate::steering::{Flow, Frame, Pass, Presence, Surroundings, Workspace};
+use crate::simd::prefetch;
+use crate::steering::{BATCH, Frame, Pass, Presence, Surroundings, Workspace};
 use crate::tags::TagSet;
 use crate::trail::{Pen, Sighting, Trail, Vertex};
 
@@ -47,44 +52,95 @@ impl TrainsPart<'_> {
     pub fn run(self, frame: &Frame<'_>, work: &mut Workspace<'_>) -> bool {
         let Self { roster: RosterPart { first, groups, mut members, obstacles }, trains, mut followers, mut vertices } =
             self;
-        let mut raised = 0;
+        let (mut passes, mut turns) = (Vec::<_, BATCH>::new(), Vec::<_, BATCH>::new());
+        let (mut raised, mut taken) = (0, 0);
         for ((index, train), group) in (first..).zip(trains).zip(groups).filter(|(_, group)| !group.leader.is_null()) {
             let Some(leader) = frame.bodies.motions.get(group.leader.index as usize) else { continue };
-            let (members, followers, vertices) =
-                (members.get_mut(index), followers.get_mut(index), vertices.get_mut(index));
+            let (members, followers, vertices) = (members.take(index), followers.take(index), vertices.take(index));
+            prefetch_later(train, group, leader, followers, vertices);
             if !train.flags.contains(TrainFlags::TRACED) {
                 let rear = || rear_of(frame.bodies, leader, members);
                 train.trace(vertices, group, leader, (frame.tick, frame.seconds), &rear);
             }
-            let shift = leader.position - core::mem::replace(&mut group.origin, leader.position);
-            work.gather(frame, group, members);
-            if !train.flags.contains(TrainFlags::LAID_OUT) {
-                let order = core::mem::take(&mut work.links);
-                places::lay_out(followers, order, leader.radius, &|place| work.body(place).radius);
-                work.links = order;
+            if taken > 0 && Pass::lanes(taken, members.len()).end > Workspace::SHARED_LANES {
+                raised |= steer(frame, work, &mut passes, &mut turns);
+                passes.clear();
+                turns.clear();
+                taken = 0;
             }
-            if train.flags.contains(TrainFlags::NEW_TRAIL) {
-                followers.iter_mut().for_each(|follower| follower.station.unseat());
-            }
-            let trail = Trail::new(&train.trail, vertices, group.origin);
-            let scene = Scene::new(trail, leader.radius, frame.seconds, frame.tick);
-            let needed = aim(work, &scene, members, followers, &mut group.raised);
-            train.close_step(needed);
+            let end = Pass::lanes(taken, members.len()).end;
+            // Every group takes at least half a block, so there is room.
+            let _ =
+                passes.push(Pass::new(frame, (group, leader.position), members, obstacles.get_inline(index), taken));
+            let _ = turns.push(Turn { index, train, leader, followers, vertices });
+            taken = end;
+        }
+        (taken > 0 && steer(frame, work, &mut passes, &mut turns) != 0) | (raised != 0)
+    }
+}
 
-            work.modify(frame, Bound::Train(index), members, &|place, member| Surroundings {
-                group: Group::Followers(Body(group.leader)),
+/// What a train of a batch has besides its [`Pass`].
+struct Turn<'t> {
+    index: u32,
+    train: &'t mut Train,
+    leader: &'t Motion,
+    followers: &'t mut [FollowerRecord],
+    vertices: &'t [Vertex],
+}
+
+/// Asks for the records of the train one batch on, which are found if it is of the same size as this one.
+#[inline(always)]
+fn prefetch_later(
+    train: &Train,
+    group: &GroupRecord,
+    leader: &Motion,
+    followers: &[FollowerRecord],
+    vertices: &[Vertex],
+) {
+    #[inline(always)]
+    fn lines<T>(items: &[T], count: usize) {
+        let later = BATCH * size_of_val(items);
+        items.first().into_iter().for_each(|first| (0..count).for_each(|line| prefetch(first, later + 64 * line)));
+    }
+    lines(from_ref(train), 2);
+    lines(from_ref(group), 1);
+    lines(from_ref(leader), 1);
+    lines(followers, 7);
+    lines(vertices, 3);
+}
+
+/// Aims and steers a batch, and returns what its trains raised.
+#[inline(never)]
+fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], turns: &mut [Turn<'_>]) -> u32 {
+    let mut raised = 0;
+    work.gather(frame, passes);
+    for (pass, Turn { index, train, leader, followers, vertices }) in passes.iter_mut().zip(turns) {
+        work.focus(pass);
+        if !train.flags.contains(TrainFlags::LAID_OUT) {
+            let order = core::mem::take(&mut work.links);
+            places::lay_out(followers, order, leader.radius, &|place| work.body(place).radius);
+            work.links = order;
+        }
+        if train.flags.contains(TrainFlags::NEW_TRAIL) {
+            followers.iter_mut().for_each(|follower| follower.station.unseat());
+        }
+        let trail = Trail::new(&train.trail, vertices, pass.group.origin);
+        let scene = Scene::new(trail, leader.radius, frame.seconds, frame.tick);
+        let needed = aim(work, &scene, pass.members, followers, &mut pass.group.raised);
+        train.close_step(needed);
+        if work.has_modifiers(frame, Bound::Train(*index)) {
+            work.modify(frame, Bound::Train(*index), pass.members, &|place, member| Surroundings {
+                group: Group::Followers(Body(pass.group.leader)),
                 role: Role::NULL,
-                slot: followers.get(place).map(|follower| view(frame, group, member, follower)),
+                slot: followers.get(place).map(|follower| view(frame, pass.group, member, follower)),
                 group_tags: leader.tags,
                 traits: TagSet::EMPTY,
             });
-            let (flow, flying) = (Flow::Loose(leader.velocity(frame.tick)), group.flags.contains(GroupFlags::FLYING));
-            let (obstacles, leader) = (obstacles.get_inline(index), frame.leader_of(group));
-            work.steer(frame, &Pass { group, shift, flow, flying, obstacles, leader }, members);
-            raised |= group.raised;
         }
-        raised != 0
+        raised |= pass.group.raised;
     }
+    work.steer(frame, passes);
+    raised
 }
 
 /// From the leader toward its followers.
@@ -155,8 +211,7 @@ fn aim(
         };
         let aim = station.advance(scene, orders, &walker);
         work.aim(place, &aim);
-        (member.target, member.facing) = (aim.target, station.heading.with_height(0.0));
-        member.flags.set(MemberFlags::CUT_OFF, station.flags.contains(StationFlags::LEFT_BEHIND));
+        work.set_flag(place, MemberFlags::CUT_OFF, station.flags.contains(StationFlags::LEFT_BEHIND));
         *raised |= if station.flags.contains(StationFlags::UNREPORTED) { LEFT_BEHIND } else { 0 };
         needed = max(needed, station.reach(scene.trail.state.head));
     }

@@ -178,7 +178,17 @@ impl Station {
         let feed = course * speed + drift.with_height(0.0);
         let (goal, feed) = hold(goal, feed, heading.with_height(course.z), -error.dot(heading), scene.rate);
         let (top_speed, catch_up) = (orders.top_speed(cruise), orders.catch_up_distance);
-        Some(Aim { target, prediction, goal, feed, speed_limit: min(HURRY * cruise, top_speed), top_speed, catch_up })
+        let facing = self.heading.with_height(0.0);
+        Some(Aim {
+            target,
+            prediction,
+            facing,
+            goal,
+            feed,
+            speed_limit: min(HURRY * cruise, top_speed),
+            top_speed,
+            catch_up,
+        })
     }
 
     /// Every other case.
@@ -260,8 +270,8 @@ impl Station {
         if scene.searching && error.length_squared() > ADRIFT * ADRIFT {
             self.flags.remove(StationFlags::SEATED);
         }
-        let catch_up = orders.catch_up_distance;
-        Aim { target, prediction, goal, feed, speed_limit: speeds.limit, top_speed: speeds.top, catch_up }
+        let (facing, catch_up) = (heading.with_height(0.0), orders.catch_up_distance);
+        Aim { target, prediction, facing, goal, feed, speed_limit: speeds.limit, top_speed: speeds.top, catch_up }
     }
 
     #[inline(always)]

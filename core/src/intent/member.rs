@@ -2,7 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::body::MotionFlags;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Vec2, Vec3};
 use crate::memory::{SliceExt, flags};
@@ -102,21 +101,21 @@ flags! {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Member {
+    pub tags: [Tag; 8],
+    /// The body's index.
+    pub body: u32,
+    /// Its place in the group's own frame: forward, right and up.
+    pub offset: Vec3,
     pub flags: MemberFlags,
     /// Seconds of making no progress, less those of making some.
     pub stalled: f32,
-    /// Its place in the group's own frame: forward, right and up.
-    pub offset: Vec3,
-    pub facing: Vec3,
-    pub target: Vec3,
-    pub velocity: Vec3,
-    pub response: f32,
-    /// The body's index.
-    pub body: u32,
-    pub prediction: Vec3,
     /// A unit's slot id, or a follower's slot number.
     pub slot: u32,
-    pub tags: [Tag; 8],
+    pub target: Vec3,
+    pub prediction: Vec3,
+    pub velocity: Vec3,
+    pub facing: Vec3,
+    pub response: f32,
     /// The last intent that was flagged as changed.
     pub sent_target: Vec3,
     pub sent_velocity: Vec3,
@@ -141,18 +140,6 @@ impl Member {
 }
 
 impl MemberFlags {
-    /// A body's validity and policies, as a member's flags.
-    #[inline(always)]
-    pub fn of_body(flags: MotionFlags) -> MemberFlags {
-        const POLICIES: MotionFlags = MotionFlags::HOLD.union(MotionFlags::FREE).union(MotionFlags::SUSPENDED);
-        const _: () = assert!(
-            MotionFlags::PLACED.bits() as u32 == MemberFlags::VALID.bits()
-                && (POLICIES.bits() as u32) << 1
-                    == MemberFlags::HOLD.union(MemberFlags::FREE).union(MemberFlags::SUSPENDED).bits()
-        );
-        MemberFlags::from_bits_retain(u32::from((flags & MotionFlags::PLACED).bits() | (flags & POLICIES).bits() << 1))
-    }
-
     pub fn policies(self) -> (MovePolicy, DriverPolicy) {
         let moves = match (self.contains(Self::HOLD), self.contains(Self::FREE)) {
             (true, _) => MovePolicy::Hold,

@@ -304,6 +304,7 @@ impl Column<'_> {
             &Aim {
                 target,
                 prediction,
+                facing: frame.heading.with_height(0.0),
                 goal: target,
                 feed: prediction,
                 speed_limit,
@@ -313,7 +314,7 @@ impl Column<'_> {
         );
         if let Some(member) = members.get_mut(place) {
             // The queue reads the targets of the marks ahead from here.
-            (member.target, member.facing) = (target, frame.heading.with_height(0.0));
+            member.target = target;
         }
 
         if steered {

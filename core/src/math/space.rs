@@ -106,6 +106,11 @@ impl Converter {
         Ok(Self { space, axes, inward, outward })
     }
 
+    /// For each of the host's axes, the library's that it lies along, and the sign.
+    pub fn outward(&self) -> [(u32, f32); 3] {
+        self.outward.map(|(axis, sign)| (axis as u32, sign))
+    }
+
     /// A position, unchecked.
     #[inline(always)]
     pub fn point_from(&self, point: &[f64; 3]) -> Point {

@@ -95,7 +95,7 @@ pub(crate) struct PoolPart<'p, T> {
     base: usize,
 }
 
-impl<T> PoolPart<'_, T> {
+impl<'p, T> PoolPart<'p, T> {
     /// Splits off the runs of the owners below `owner`.
     pub fn split_front(&mut self, owner: u32) -> Self {
         let items = core::mem::take(&mut self.items);
@@ -110,6 +110,15 @@ impl<T> PoolPart<'_, T> {
     #[inline]
     pub fn len_of(&self, owner: u32) -> usize {
         self.spans.at(owner as usize).len as usize
+    }
+
+    /// Splits off the owner's run, and drops the runs before it.
+    #[inline(always)]
+    pub fn take(&mut self, owner: u32) -> &'p mut [T] {
+        let run = self.spans.at(owner as usize).range(self.base);
+        let Some(front) = self.items.split_off_mut(..run.end) else { return &mut [] };
+        self.base += run.end;
+        front.get_mut(run.start..).unwrap_or_default()
     }
 
     /// The owner's run; empty if it is in another part.
@@ -165,6 +174,9 @@ mod tests {
             for (owner, run) in (0..).zip(&model) {
                 let part = if owner < cut { &mut front } else { &mut back };
                 assert_eq!(part.get_mut(owner), run);
+                if rng.bool() {
+                    assert_eq!(part.take(owner), run);
+                }
             }
         }
     }

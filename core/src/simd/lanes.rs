@@ -36,6 +36,12 @@ impl Column {
         self.0.put(lane % MAX_LANES, value);
     }
 
+    /// Each half of the column, rotated by one lane.
+    #[inline(always)]
+    pub fn rotated<S: Simd>(self, simd: S) -> Self {
+        Self(super::permute(simd, self.0, [1, 2, 3, 0, 5, 6, 7, 4]))
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, at: usize) -> Floats<S> {
         Floats::load(simd, &self.0, at)
@@ -106,9 +112,22 @@ impl<S: Simd> Triple<S> {
         Self { x: Floats::splat(simd, value.x), y: Floats::splat(simd, value.y), z: Floats::splat(simd, value.z) }
     }
 
+    /// [`Floats::halves`] for vectors.
+    #[inline(always)]
+    pub fn halves(simd: S, at: usize, low: Vec3, high: Vec3) -> Self {
+        let (x, y) = (Floats::halves(simd, at, low.x, high.x), Floats::halves(simd, at, low.y, high.y));
+        Self { x, y, z: Floats::halves(simd, at, low.z, high.z) }
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> Floats<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The dot product seen from above.
+    #[inline(always)]
+    pub fn level_dot(self, other: Self) -> Floats<S> {
+        self.x * other.x + self.y * other.y
     }
 
     /// The squared length, with the square of the height counted `height` times.
@@ -172,6 +191,10 @@ impl<S: Simd> Mask<S> {
     /// Bit `n` is set if lane `n` is true.
     #[inline(always)]
     pub fn bits(self) -> u32 {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let (Some(pulp::x86::V3 { avx, .. }), Ok(lanes)) = (super::avx2(self.0), bytemuck::try_cast(self.1)) {
+            return avx._mm256_movemask_ps(lanes) as u32;
+        }
         if !self.any() {
             return 0;
         }

@@ -1,10 +1,12 @@
 //! A job's share of the squads: each is aimed at its slots and steered.
 
+use core::slice::{from_mut, from_ref};
+
 use super::{Catalogue, Layout, SquadFlags, SquadRecord, Squads};
 use crate::formation::{Formations, Roles};
-use crate::intent::{Bound, Group, GroupFlags, Member, MemberFlags, Roster, RosterPart};
+use crate::intent::{Bound, Group, Member, MemberFlags, Roster, RosterPart};
 use crate::march::{Column, Marches, MarchesPart};
-use crate::math::{Basis, Vec3};
+use crate::math::Basis;
 use crate::simd::prefetch;
 use crate::steering::{Flow, Frame, Pass, Surroundings, Workspace};
 use crate::tags::TagSet;
@@ -57,7 +59,7 @@ impl SquadsPart<'_> {
             (0..size_of::<SquadRecord>())
                 .step_by(64)
                 .for_each(|line| prefetch(squad, 3 * size_of::<SquadRecord>() + line));
-            let (index, layout) = (squad.key.index, catalogue.layout(squad));
+            let index = squad.key.index;
             let mut column = squad.flags.contains(SquadFlags::MARCHING).then(|| marches.column(index)).flatten();
             let on_path = column.as_ref().is_some_and(|column| column.record.is_on_path() && column.is_planned());
             if let Some((position, heading)) = column.as_ref().filter(|_| on_path).map(Column::pivot) {
@@ -66,61 +68,52 @@ impl SquadsPart<'_> {
             } else if squad.time_turn(frame.seconds) {
                 group.raised |= TURN_DUE;
             }
-            let (members, shift) = (members.get_mut(index), squad.pivot - group.origin);
-            group.origin = squad.pivot;
+            let members = members.get_mut(index);
             if squad.flags.contains(SquadFlags::NEWCOMERS) {
                 anchor_newcomers(frame, squad, members);
             }
-            work.gather(frame, group, members);
-            let flow = match column.as_mut().filter(|_| on_path) {
-                Some(column) => {
-                    group.raised |= column.step(work, members, group, frame.seconds, squad.straggler_seconds);
-                    if !layout.has_direction() {
-                        members
-                            .iter_mut()
-                            .for_each(|it| it.facing = Basis::upright(it.facing.level()).apply(layout.facing(it)));
-                    }
-                    Flow::Loose(squad.basis.forward * column.record.progress.speed)
+            let mut pass = Pass::new(frame, (group, squad.pivot), members, obstacles.get_inline(index), 0);
+            pass.height = if squad.flags.contains(SquadFlags::UPRIGHT) { pass.height } else { 1.0 };
+            work.gather(frame, from_ref(&pass));
+            match &mut column {
+                Some(column) if on_path => {
+                    pass.group.raised |=
+                        column.step(work, pass.members, pass.group, frame.seconds, squad.straggler_seconds);
+                    pass.flow = Flow::loose(squad.basis.forward * column.record.progress.speed);
                 }
-                None => aim_at_slots(frame, work, squad, &layout, members, shift),
-            };
-            column
-                .as_mut()
-                .filter(|_| !on_path)
-                .into_iter()
-                .for_each(|column| column.divert(work, members, group.stall_seconds));
-            work.modify(frame, Bound::Squad(index), members, &|_, member| Surroundings {
-                group: Group::Squad(squad.handle()),
-                role: roles.handle(frame.bodies.record_at(member.body).role),
-                slot: layout
-                    .slot_of(member)
-                    .and_then(|slot| layout.view(slot, squad, Some(member), frame.space, frame.tags, frame.bodies)),
-                group_tags: squad.tags,
-                traits: layout.formation.map_or(TagSet::EMPTY, |formation| formation.traits),
-            });
-            let flying = group.flags.contains(GroupFlags::FLYING) || !squad.flags.contains(SquadFlags::UPRIGHT);
+                _ => aim_at_slots(frame, work, squad, &mut pass),
+            }
+            if catalogue.formations.table.get(squad.formation).is_some_and(|formation| !formation.has_direction()) {
+                face_as_slots(work, squad, &catalogue.layout(squad), pass.members, on_path);
+            }
+            if let Some(column) = column.as_mut().filter(|_| !on_path) {
+                column.divert(work, pass.members, pass.group.stall_seconds);
+            }
+            if work.has_modifiers(frame, Bound::Squad(index)) {
+                let layout = catalogue.layout(squad);
+                work.modify(frame, Bound::Squad(index), pass.members, &|_, member| Surroundings {
+                    group: Group::Squad(squad.handle()),
+                    role: roles.handle(frame.bodies.record_at(member.body).role),
+                    slot: layout
+                        .slot_of(member)
+                        .and_then(|slot| layout.view(slot, squad, Some(member), frame.space, frame.tags, frame.bodies)),
+                    group_tags: squad.tags,
+                    traits: layout.formation.map_or(TagSet::EMPTY, |formation| formation.traits),
+                });
+            }
             let reforming = squad.flags.contains(SquadFlags::REFORMING) && !on_path;
-            if reforming && work.arrive_together(frame, flying) < FORMED_SECONDS {
+            if reforming && work.arrive_together(frame, pass.height) < FORMED_SECONDS {
                 squad.flags.remove(SquadFlags::REFORMING);
             }
-            let pass = Pass {
-                group,
-                shift,
-                flow,
-                flying,
-                obstacles: obstacles.get_inline(index),
-                leader: frame.leader_of(group),
-            };
-            work.steer(frame, &pass, members);
+            work.steer(frame, from_mut(&mut pass));
             if let Some(column) = &mut column {
-                column.heed(members);
-                group.raised |= if on_path {
-                    0
-                } else {
-                    column.watch_forming(work, members, frame.seconds, squad.straggler_seconds)
-                };
+                column.heed(pass.members);
+                if !on_path {
+                    pass.group.raised |=
+                        column.watch_forming(work, pass.members, frame.seconds, squad.straggler_seconds);
+                }
             }
-            raised |= group.raised;
+            raised |= pass.group.raised;
         }
         raised != 0
     }
@@ -138,26 +131,30 @@ fn anchor_newcomers(frame: &Frame<'_>, squad: &mut SquadRecord, members: &mut [M
     squad.flags.remove(SquadFlags::NEWCOMERS);
 }
 
-#[inline]
-fn aim_at_slots(
-    frame: &Frame<'_>,
-    work: &mut Workspace<'_>,
-    squad: &mut SquadRecord,
-    layout: &Layout<'_>,
-    members: &mut [Member],
-    shift: Vec3,
-) -> Flow {
+#[inline(always)]
+fn aim_at_slots(frame: &Frame<'_>, work: &mut Workspace<'_>, squad: &mut SquadRecord, pass: &mut Pass<'_>) {
     let outruns = |member: usize, squared: f32| {
         let bound = 3.0 * work.body(member).top_speed;
         squared > bound * bound
     };
-    let motion =
-        squad.motion(shift, frame.seconds, |squared| (0..members.len()).all(|member| outruns(member, squared)));
-    work.place(frame, &motion);
-    if layout.has_direction() {
-        members.iter_mut().for_each(|member| member.facing = motion.basis.forward);
-    } else {
-        members.iter_mut().for_each(|member| member.facing = motion.basis.apply(layout.facing(member)));
+    let count = pass.members.len();
+    let motion = squad.motion(pass.shift, frame.seconds, |squared| (0..count).all(|member| outruns(member, squared)));
+    work.place(frame, &motion, pass.group.catch_up_distance);
+    pass.flow = Flow::rigid(squad.spin, squad.spacing);
+}
+
+/// Turns each member the way that its slot faces: from the pivot's rotation, or on a path from its own rank's.
+#[inline(never)]
+fn face_as_slots(
+    work: &mut Workspace<'_>,
+    squad: &SquadRecord,
+    layout: &Layout<'_>,
+    members: &[Member],
+    on_path: bool,
+) {
+    for (place, member) in members.iter().enumerate() {
+        work.turn(place, |rank| {
+            if on_path { Basis::upright(rank.level()) } else { squad.basis }.apply(layout.facing(member))
+        });
     }
-    Flow::Rigid { spin: squad.spin, spacing: squad.spacing }
 }

@@ -130,12 +130,12 @@ impl Pair {
 
 /// Changes the velocities in the workspace so that no two members collide.
 pub(super) fn give_way(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>, dodged: bool) {
-    let (height, reaction) = (pass.height_weight(), reaction_seconds(frame.seconds));
-    if !dodged && neighbours::find(work, frame.backend, height, 0.0) == 0 {
+    let (height, reaction) = (pass.height, reaction_seconds(frame.seconds));
+    if !dodged && neighbours::find(work, frame.backend, height, 0.0, 1) == 0 {
         return;
     }
     load_agents(work, height);
-    let found = neighbours::find(work, frame.backend, height, PADDING);
+    let found = neighbours::find(work, frame.backend, height, PADDING, usize::MAX);
     let agents = work.agents.front_mut(work.count);
     let (mut kept, mut conflict) = (0, dodged);
     for index in 0..found {

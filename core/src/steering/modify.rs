@@ -49,8 +49,14 @@ pub(crate) struct Surroundings<'c> {
 }
 
 impl Workspace<'_> {
+    /// Whether the group in focus may need [`Self::modify`].
+    #[inline(always)]
+    pub fn has_modifiers(&self, frame: &Frame<'_>, group: Bound) -> bool {
+        self.modified || !frame.modifiers.bound(group).is_empty()
+    }
+
     /// Applies the sets bound to the group and to its bodies. `describe` is called for each member that has any.
-    #[inline]
+    #[inline(never)]
     pub fn modify<'c>(
         &mut self,
         frame: &Frame<'c>,
@@ -59,16 +65,23 @@ impl Workspace<'_> {
         describe: &dyn Fn(usize, &Member) -> Surroundings<'c>,
     ) {
         let on_group = !frame.modifiers.bound(group).is_empty();
-        if !(on_group || self.modified) {
-            return;
-        }
         for (index, member) in members.iter_mut().enumerate() {
             if on_group || frame.bodies.motions.at(member.body as usize).flags.contains(MotionFlags::MODIFIED) {
+                member.target = self.lane(index).map_or(member.target, |(block, lane)| block.target.get(lane));
                 self.modify_member(frame, group, index, member, &describe(index, member));
             } else if member.flags.contains(MemberFlags::TAGGED) {
-                set_tags(member, IntentTags::default());
+                self.set_tags(index, member, IntentTags::default());
             }
         }
+    }
+
+    #[inline(never)]
+    fn set_tags(&mut self, index: usize, member: &mut Member, tags: IntentTags) {
+        if member.tags != tags.0 {
+            member.tags = tags.0;
+            self.set_flag(index, MemberFlags::RESEND, true);
+        }
+        self.set_flag(index, MemberFlags::TAGGED, !tags.as_slice().is_empty());
     }
 
     #[inline(never)]
@@ -142,7 +155,7 @@ impl Workspace<'_> {
             block.prediction.set(lane, edited);
             block.feed.set(lane, edited);
         }
-        set_tags(member, draft.tags);
+        self.set_tags(index, member, draft.tags);
     }
 }
 
@@ -171,12 +184,4 @@ fn edit(frame: &Frame<'_>, modifier: &Modifier, context: &mut ModifierContext<'_
         draft.prediction = before.prediction;
     }
     draft.tags.retain(|tag| frame.tags.check(&[tag], "").is_ok());
-}
-
-fn set_tags(member: &mut Member, tags: IntentTags) {
-    if member.tags != tags.0 {
-        member.tags = tags.0;
-        member.flags.insert(MemberFlags::RESEND);
-    }
-    member.flags.set(MemberFlags::TAGGED, !tags.as_slice().is_empty());
 }

@@ -3,6 +3,7 @@
 use pulp::{Simd, WithSimd};
 
 use super::give_way::Pair;
+use super::pass::HALF;
 use super::workspace::{Block, PAIRS_PER_MEMBER, Workspace};
 use crate::math::{Vec3, max};
 use crate::memory::SliceExt;
@@ -13,13 +14,19 @@ const ALL_PAIRS: usize = 96;
 /// The most candidates looked at for one member, which bounds the work in a heap of stacked bodies.
 const MOST_CANDIDATES: usize = 256;
 
-/// Writes the pairs nearer than their reaches plus `padding`, and returns how many there are.
-pub(super) fn find(work: &mut Workspace<'_>, backend: Backend, height: f32, padding: f32) -> usize {
-    let count = work.count;
-    let blocks = work.blocks.front(count.div_ceil(MAX_LANES));
-    let mut found =
-        Found { blocks, pairs: work.pairs.front_mut(count * PAIRS_PER_MEMBER), len: 0, first: 0, height, padding };
-    if count <= ALL_PAIRS {
+/// Writes the pairs nearer than their reaches plus `padding`, and returns how many there are. It may stop at `enough`.
+#[inline(never)]
+pub(super) fn find(work: &mut Workspace<'_>, backend: Backend, height: f32, padding: f32, enough: usize) -> usize {
+    let (count, skip) = (work.count, work.first % MAX_LANES);
+    let blocks = work.blocks.get(work.first / MAX_LANES..).unwrap_or_default().front(count.div_ceil(MAX_LANES));
+    let pairs = work.pairs.front_mut(count * PAIRS_PER_MEMBER);
+    let mut found = Found { blocks, skip, pairs, len: 0, enough, first: 0, height, padding };
+    if count <= HALF {
+        for a in 1..count {
+            found.first = found.len;
+            (0..a).for_each(|b| found.offer(a, b));
+        }
+    } else if count <= ALL_PAIRS {
         backend.run(AllPairs { found: &mut found, count });
     } else {
         grid(&mut found, count, work.links);
@@ -29,8 +36,11 @@ pub(super) fn find(work: &mut Workspace<'_>, backend: Backend, height: f32, padd
 
 struct Found<'k> {
     blocks: &'k [Block],
+    /// The first member's lane. It is zero unless the group has only half a block.
+    skip: usize,
     pairs: &'k mut [Pair],
     len: usize,
+    enough: usize,
     /// Where the current member's pairs start.
     first: usize,
     height: f32,
@@ -40,7 +50,7 @@ struct Found<'k> {
 impl Found<'_> {
     #[inline(always)]
     fn disc(&self, member: usize) -> (Vec3, f32) {
-        let lane = member % MAX_LANES;
+        let lane = (self.skip + member) % MAX_LANES;
         self.blocks.get(member / MAX_LANES).map_or((Vec3::ZERO, 0.0), |b| (b.position.get(lane), b.reach.get(lane)))
     }
 
@@ -50,7 +60,7 @@ impl Found<'_> {
         let ((from, reach), (to, other_reach)) = (self.disc(a), self.disc(b));
         let (between, reach) = (to - from, reach + self.padding + other_reach);
         let squared = between.x * between.x + between.y * between.y + between.z * between.z * self.height;
-        if squared >= reach * reach {
+        if squared >= reach * reach || reach < 0.0 {
             return;
         }
         let pair = Pair::candidate(a, b, squared);
@@ -77,6 +87,9 @@ impl WithSimd for AllPairs<'_, '_> {
         let Self { found, count } = self;
         let height = Floats::splat(simd, found.height);
         for a in 1..count {
+            if found.len >= found.enough {
+                return;
+            }
             let (position, reach) = found.disc(a);
             let (position, reach) = (Triple::splat(simd, position), Floats::splat(simd, reach + found.padding));
             found.first = found.len;
@@ -105,11 +118,14 @@ fn grid(found: &mut Found<'_>, count: usize, links: &mut [u16]) {
     heads.fill(0);
     let mask = heads.len().saturating_sub(1);
     // A few fast members must not make every cell huge: they look through the others one by one instead.
-    let mean = (0..count).map(|member| found.disc(member).1).sum::<f32>() / count as f32;
+    let mean = (0..count).map(|member| max(found.disc(member).1, 0.0)).sum::<f32>() / count as f32;
     let usual = (0..count).map(|member| found.disc(member).1).filter(|&reach| reach <= 4.0 * mean).fold(0.0, max);
     let per_metre = 1.0 / max(2.0 * usual + found.padding, 1e-3);
     let mut wide = 0;
     for a in 0..count {
+        if found.len >= found.enough {
+            return;
+        }
         let (position, reach) = found.disc(a);
         found.first = found.len;
         if reach > usual {

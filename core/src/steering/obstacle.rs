@@ -19,33 +19,31 @@ const STOREY: f32 = 1.5;
 
 /// An obstacle relative to the group's origin.
 #[derive(Clone, Copy)]
-struct Disc {
-    position: Vec3,
-    velocity: Vec3,
-    radius: f32,
-    /// The rise or drop past which it is out of the way.
-    height: f32,
+pub(super) struct Disc {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub radius: f32,
 }
 
+/// Each with the rise or drop past which it is out of the way.
 #[inline(always)]
-fn discs<'p>(pass: &'p Pass<'_>) -> impl Iterator<Item = Disc> + 'p {
-    let disc = |obstacle: &ObstacleRecord, height: f32| Disc {
-        position: obstacle.position - pass.group.origin,
-        velocity: obstacle.velocity,
-        radius: obstacle.radius,
-        height,
+fn discs<'p>(pass: &'p Pass<'_>) -> impl Iterator<Item = (Disc, f32)> + 'p {
+    let disc = |&ObstacleRecord { position, velocity, radius }| Disc {
+        position: position - pass.group.origin,
+        velocity,
+        radius,
     };
-    let leader_height = if pass.height_weight() > 0.0 { STOREY } else { f32::MAX };
-    let leader = pass.leader.iter().map(move |leader| disc(leader, leader_height));
-    leader.chain(pass.obstacles.iter().map(move |obstacle| disc(obstacle, STOREY)))
+    let leader =
+        (pass.leader.radius >= 0.0).then_some((pass.leader, if pass.height > 0.0 { STOREY } else { f32::MAX }));
+    leader.into_iter().chain(pass.obstacles.iter().map(move |obstacle| (disc(obstacle), STOREY)))
 }
 
 impl Disc {
-    /// The way to the obstacle seen from above, unless it is on another floor.
+    /// The way to the obstacle seen from above, unless it is more than `storey` above or below.
     #[inline(always)]
-    fn seen_from(&self, position: Vec3, radius: f32) -> Option<Vec2> {
+    fn seen_from(&self, position: Vec3, radius: f32, storey: f32) -> Option<Vec2> {
         let between = self.position - position;
-        (between.z.abs() - radius - self.radius < self.height).then_some(between.level())
+        (between.z.abs() - radius - self.radius < storey).then_some(between.level())
     }
 }
 
@@ -65,10 +63,12 @@ fn meeting(between: Vec2, relative: Vec2, clearance: f32) -> Option<f32> {
 #[inline(never)]
 pub(super) fn dodge(work: &mut Workspace<'_>, pass: &Pass<'_>) -> bool {
     let mut near = false;
-    for disc in discs(pass) {
+    for (disc, storey) in discs(pass) {
         for member in 0..work.count {
             let Some((block, lane)) = work.lane_mut(member) else { continue };
-            let Some(between) = disc.seen_from(block.position.get(lane), block.radius.get(lane)) else { continue };
+            let Some(between) = disc.seen_from(block.position.get(lane), block.radius.get(lane), storey) else {
+                continue;
+            };
             let (velocity, radii) = (block.velocity.get(lane), block.radius.get(lane) + disc.radius);
             let relative = (velocity - disc.velocity).level();
             let (actual, clearance) = ((block.actual.get(lane) - disc.velocity).level(), radii + BERTH);
@@ -113,10 +113,10 @@ pub(super) fn dodge(work: &mut Workspace<'_>, pass: &Pass<'_>) -> bool {
 /// Takes away the speed with which an agent would close on an obstacle too fast. Returns true if there was none.
 pub(super) fn keep_clear(agents: &mut [Agent], pass: &Pass<'_>, reaction: f32) -> bool {
     let mut clear = true;
-    for disc in discs(pass) {
+    for (disc, storey) in discs(pass) {
         for agent in agents.iter_mut().filter(|agent| agent.yields > 0.0) {
             let position = agent.position.level().with_height(agent.height);
-            let Some(between) = disc.seen_from(position, agent.radius) else { continue };
+            let Some(between) = disc.seen_from(position, agent.radius, storey) else { continue };
             let normal = between.direction().unwrap_or(Vec2::FORWARD);
             let gap = between.length() - agent.radius - disc.radius;
             let gap = if gap > 0.0 { max(gap - MARGIN, 0.0) } else { gap };

@@ -4,10 +4,12 @@ use pulp::{Simd, WithSimd};
 
 use super::give_way::{BRAKING, MARGIN, reaction_seconds};
 use super::obstacle::{BERTH, HORIZON};
+use super::pass::HALF;
 use super::workspace::{Block, Workspace};
-use super::{Flow, Frame, Pass};
+use super::{BATCH, Frame, Pass};
+use crate::intent::MemberFlags;
 use crate::math::{max, sqrt};
-use crate::simd::{Floats, MAX_LANES, Mask, Triple, lane_starts};
+use crate::simd::{Column, Columns, Floats, Triple, Words, lane_starts};
 
 /// The share of its acceleration that a member plans to brake with. The rest absorbs disturbances.
 const ARRIVAL_BRAKING: f32 = 0.65;
@@ -33,43 +35,62 @@ pub(super) fn closing_rate(distance: f32, acceleration: f32, step: f32) -> f32 {
 }
 
 /// Fills in velocity, response, stall time and reach. Returns who might meet whom.
-pub(super) fn seek(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>) -> Risks {
-    frame.backend.run(Seek { count: work.count, blocks: work.used(), seconds: frame.seconds, pass })
+pub(super) fn seek(work: &mut Workspace<'_>, frame: &Frame<'_>, passes: &[Pass<'_>]) -> Risks {
+    frame.backend.run(Seek { blocks: work.used(), seconds: frame.seconds, passes })
 }
 
-/// What the careful code has to look at. Most groups need none of it.
+/// What the careful code has to look at, with a bit for each group of the batch. Most groups need none of it.
+#[derive(Default)]
 pub(super) struct Risks {
-    pub each_other: bool,
-    pub leader: bool,
+    pub each_other: u32,
+    pub leader: u32,
 }
 
-struct Seek<'k> {
+/// The bits of the groups that own any of a block's `lanes`.
+#[inline(always)]
+fn owners_of(block: &Block, lanes: u32) -> u32 {
+    let [low, high] = block.owners.map(|turn| turn as usize % BATCH);
+    u32::from(lanes & ((1 << HALF) - 1) != 0) << low | u32::from(lanes >> HALF != 0) << high
+}
+
+/// The lanes that are within reach of another in the same half. Absent ones have a reach far below zero.
+#[inline(always)]
+fn meeting_in_halves<S: Simd>(simd: S, block: &Block, [low, high]: [f32; 2]) -> u32 {
+    let ([mut x, mut y, mut z], mut reach, mut lanes) = (block.position.parts(), block.reach, 0);
+    for _ in 0..HALF / 2 {
+        (x, y, z, reach) = (x.rotated(simd), y.rotated(simd), z.rotated(simd), reach.rotated(simd));
+        for at in lane_starts::<S>() {
+            let between = Columns::new([x, y, z]).load(simd, at) - block.position.load(simd, at);
+            let reach = (reach.load(simd, at) + block.reach.load(simd, at)).max(Floats::splat(simd, 0.0));
+            lanes |= between.weighted_squared(Floats::halves(simd, at, low, high)).less(reach * reach).bits() << at;
+        }
+    }
+    lanes
+}
+
+struct Seek<'k, 'p> {
     blocks: &'k mut [Block],
-    count: usize,
     seconds: f32,
-    pass: &'k Pass<'k>,
+    passes: &'k [Pass<'p>],
 }
 
-impl WithSimd for Seek<'_> {
+impl WithSimd for Seek<'_, '_> {
     type Output = Risks;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Risks {
-        let Self { blocks, count, seconds, pass } = self;
+        let Self { blocks, seconds, passes } = self;
         macro_rules! all {
             ($value:expr) => {
                 Floats::splat(simd, $value)
             };
         }
-        let (zero, one, tiny, height) = (all!(0.0), all!(1.0), all!(1e-12), all!(pass.height_weight()));
-        let settling = all!(settling_seconds(seconds));
-        let (spin, spacing) = match pass.flow {
-            Flow::Rigid { spin, spacing } => (spin, spacing),
-            Flow::Loose(_) => (0.0, 0.0),
-        };
+        let (zero, one, tiny, settling) = (all!(0.0), all!(1.0), all!(1e-12), all!(settling_seconds(seconds)));
         // Each loop is a long chain of roots and divisions. Keeping them short lets the processor overlap blocks.
         for block in blocks.iter_mut() {
+            let Some([low, high]) = block.groups(passes) else { continue };
             for at in lane_starts::<S>() {
+                let height = Floats::halves(simd, at, low.height, high.height);
                 let (error, feed) = (block.error.load(simd, at), block.feed.load(simd, at));
                 let slowness = one / block.acceleration.load(simd, at).max(all!(1e-4));
                 let distance = error.weighted_squared(height).sqrt();
@@ -77,30 +98,40 @@ impl WithSimd for Seek<'_> {
                 let rate = (all!(2.0) / (root + settling)).min(block.rate.load(simd, at));
 
                 // A walker climbs only as it advances, so a body that the ground holds above its slot still rests.
-                let feed_squared = feed.weighted_squared(one);
+                let feed_squared = feed.dot(feed);
                 let climb = distance * rate + all!(0.3) * feed_squared.sqrt() + height * all!(f32::MAX);
                 let mut closing = error * rate;
                 closing.z = closing.z.min(climb).max(zero - climb);
                 let wanted = feed + closing;
 
-                let wanted_speed = wanted.weighted_squared(one).sqrt();
-                let resting = distance.less(block.rest.load(simd, at)) & feed_squared.less(all!(STILL * STILL));
-                let limited = (block.speed_limit.load(simd, at) / wanted_speed.max(tiny)).min(one);
+                let near = Floats::halves(simd, at, low.group.arrive_distance, high.group.arrive_distance);
+                let flags = Words::of(bytemuck::cast::<_, Column>(block.flags).load(simd, at));
+                let rest = flags.has(MemberFlags::MOVING.bits()).select(near, near + near);
+                let resting = distance.less(rest) & feed_squared.less(all!(STILL * STILL));
+                let limited = (block.speed_limit.load(simd, at) / wanted.dot(wanted).sqrt().max(tiny)).min(one);
                 let share = resting.select(zero, limited * block.scale.load(simd, at));
                 block.velocity.store(at, wanted * share);
+
+                let away =
+                    (block.target.load(simd, at) - block.position.load(simd, at)).weighted_squared(height).sqrt();
+                let response = (away - rest) / (block.catch_up.load(simd, at) - rest).max(tiny);
+                block.response.store(at, response.max(zero).min(one));
+                block.away.store(at, away);
+                block.slowness.store(at, slowness);
             }
         }
-        let (mut strays, mut threatened) = (one.less(zero), one.less(zero));
-        for (index, block) in blocks.iter_mut().enumerate() {
+        let mut risks = Risks::default();
+        for block in blocks.iter_mut() {
+            let Some([low, high]) = block.groups(passes) else { continue };
+            let (mut strays, mut threatened) = (0, 0);
             for at in lane_starts::<S>() {
-                let (actual, prediction) = (block.actual.load(simd, at), block.prediction.load(simd, at));
-                let (velocity, slowness) =
-                    (block.velocity.load(simd, at), one / block.acceleration.load(simd, at).max(all!(1e-4)));
-                let away = block.target.load(simd, at) - block.position.load(simd, at);
-                let away = away.weighted_squared(height).sqrt();
-                let response = (away - block.rest.load(simd, at))
-                    / (block.catch_up.load(simd, at) - block.rest.load(simd, at)).max(tiny);
-                block.response.store(at, response.max(zero).min(one));
+                macro_rules! term {
+                    ($kind:ident: $($field:ident).+) => {
+                        $kind::halves(simd, at, low.$($field).+, high.$($field).+)
+                    };
+                }
+                let (actual, velocity) = (block.actual.load(simd, at), block.velocity.load(simd, at));
+                let (away, height) = (block.away.load(simd, at), term!(Floats: height));
 
                 // Linear in the body's velocity, so that noise on positions averages out.
                 let (speed_squared, error) = (velocity.dot(velocity), block.error.load(simd, at));
@@ -108,34 +139,39 @@ impl WithSimd for Seek<'_> {
                 let trying =
                     all!(0.1 * 0.1).less(speed_squared) & all!(0.15 * 0.15).less(error.weighted_squared(height));
                 let change = trying.select((one - all!(4.0) * progress).max(all!(-12.0)).min(all!(12.0)), all!(-4.0));
-                let stalled = block.stalled.load(simd, at) + change * all!(seconds);
-                block.stalled.store(at, stalled.max(zero).min(all!(2.0 * pass.group.stall_seconds)));
+                let (stalled, patience) = (block.stalled.load(simd, at), term!(Floats: group.stall_seconds));
+                block.stalled.store(at, (stalled + change * all!(seconds)).max(zero).min(patience + patience));
 
-                let common = match pass.flow {
-                    Flow::Rigid { .. } => prediction,
-                    Flow::Loose(velocity) => Triple::splat(simd, velocity),
-                };
+                let common = block.prediction.load(simd, at) * term!(Floats: flow.rigid) + term!(Triple: flow.velocity);
                 let drift =
                     (velocity - common).weighted_squared(height).max((actual - common).weighted_squared(height));
-                let drift = drift.sqrt() + all!(spin) * away;
-                let stopping = drift * (all!(reaction_seconds(seconds)) + drift * slowness * all!(1.0 / BRAKING));
-                let reach = block.radius.load(simd, at) + all!(0.5 * MARGIN) + stopping;
+                let drift = drift.sqrt() + term!(Floats: flow.spin) * away;
+                let braking = drift * block.slowness.load(simd, at) * all!(1.0 / BRAKING);
+                let stopping = drift * (all!(reaction_seconds(seconds)) + braking);
+                let status = Words::of(bytemuck::cast::<_, Column>(block.status).load(simd, at));
+                let (present, radius) = (status.has(MemberFlags::VALID.bits()), block.radius.load(simd, at));
+                let reach = present.select(radius + all!(0.5 * MARGIN) + stopping, all!(-1e15));
                 block.reach.store(at, reach);
-                let outside_its_cell = all!(0.5 * spacing).less(reach + away);
-                let present = Mask::below(simd, index * MAX_LANES + at, count);
-                strays = strays | (outside_its_cell & present);
+                let outside_its_cell = (all!(0.5) * term!(Floats: flow.spacing)).less(reach + away);
+                strays |= (outside_its_cell & present).bits() << at;
 
-                if let Some(leader) = &pass.leader {
-                    let between =
-                        Triple::splat(simd, leader.position - pass.group.origin) - block.position.load(simd, at);
-                    let (between, own) = (Triple { z: zero, ..between }, Triple::splat(simd, leader.velocity));
-                    let closing = between.dot(velocity - own).max(between.dot(actual - own)).max(zero);
-                    let clearance = block.radius.load(simd, at) + all!(leader.radius + BERTH + 0.01);
-                    let room = between.dot(between) - clearance * clearance;
-                    threatened = threatened | (room.less(closing * all!(2.0 * HORIZON)) & present);
+                if low.leader.radius >= 0.0 || high.leader.radius >= 0.0 {
+                    let between = term!(Triple: leader.position) - block.position.load(simd, at);
+                    let own = term!(Triple: leader.velocity);
+                    let closing = between.level_dot(velocity - own).max(between.level_dot(actual - own)).max(zero);
+                    let clearance = radius + (term!(Floats: leader.radius) + all!(BERTH + 0.01));
+                    let room = between.level_dot(between) - clearance * clearance;
+                    threatened |= (room.less(closing * all!(2.0 * HORIZON)) & present).bits() << at;
                 }
             }
+            if strays != 0 && low.members.len() <= HALF {
+                strays = meeting_in_halves(simd, block, [low.height, high.height]);
+            }
+            if strays | threatened != 0 {
+                risks.each_other |= owners_of(block, strays);
+                risks.leader |= owners_of(block, threatened);
+            }
         }
-        Risks { each_other: count > 1 && strays.any(), leader: threatened.any() }
+        risks
     }
 }

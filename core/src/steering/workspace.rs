@@ -3,12 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use pulp::{Simd, WithSimd};
 
-use super::Frame;
 use super::give_way::{Agent, Pair};
+use super::pass::HALF;
+use super::{BATCH, Frame, Pass};
 use crate::intent::MemberFlags;
 use crate::math::{Basis, Vec3, max, min};
 use crate::memory::{Carver, SliceExt};
-use crate::simd::{Column, Columns, MAX_LANES, Square, Triple, lane_starts};
+use crate::simd::{Column, Columns, MAX_LANES, Quads, Square, Triple, lane_starts};
 
 /// The pairs kept for each member. A disc touches at most six of its size, and each pair serves two members.
 pub(super) const PAIRS_PER_MEMBER: usize = 10;
@@ -18,22 +19,28 @@ pub(super) const PAIRS_PER_MEMBER: usize = 10;
 #[repr(C)]
 pub(super) struct Block {
     /// Rows of the members' and the bodies' records, on their way to or from columns.
-    pub rows: [Square; 2],
-    pub body: [u32; MAX_LANES],
+    pub rows: [Square; 3],
+    pub places: Quads,
+    /// The turns in the batch of the groups that the two halves belong to.
+    pub owners: [u32; 2],
+    padding: [u32; 6],
+
+    /// The members' own flags and slots, as the step will leave them.
+    pub flags: [MemberFlags; MAX_LANES],
+    pub slot: Column,
     pub position: Columns,
     /// The velocity that the body really has.
     pub actual: Columns,
     pub radius: Column,
     pub top_speed: Column,
     pub acceleration: Column,
-    /// How near its goal it rests.
-    pub rest: Column,
     pub stalled: Column,
     /// `MemberFlags`: `VALID` and the policies.
     pub status: [MemberFlags; MAX_LANES],
 
     pub target: Columns,
     pub prediction: Columns,
+    pub facing: Columns,
     /// From the body to its goal. Until the group is aimed, the member's offset.
     pub error: Columns,
     pub feed: Columns,
@@ -46,6 +53,9 @@ pub(super) struct Block {
 
     pub velocity: Columns,
     pub response: Column,
+    /// The distance to the target, and one over the acceleration.
+    pub away: Column,
+    pub slowness: Column,
     /// Two members may meet if they are nearer than the sum of their reaches.
     pub reach: Column,
 }
@@ -87,6 +97,7 @@ pub(crate) struct Aim {
     /// The slot and its velocity, as the intent reports them.
     pub target: Vec3,
     pub prediction: Vec3,
+    pub facing: Vec3,
     /// The member moves with `feed`, and closes on `goal` without overshooting it.
     pub goal: Vec3,
     pub feed: Vec3,
@@ -119,35 +130,40 @@ pub(crate) struct Workspace<'w> {
     pub(super) pairs: &'w mut [Pair],
     /// Five for each member, which only one stage uses at a time.
     pub links: &'w mut [u16],
+    /// The length of each lane's published velocity.
+    pub(super) speeds: &'w mut [f32],
+    /// The first lane and the size of the group in focus. Members are counted from there.
+    pub(super) first: usize,
     pub(super) count: usize,
+    /// The blocks that the batch fills.
+    pub(super) filled: usize,
     /// Whether any gathered body has modifiers of its own, or tags that modifiers left.
     pub(super) modified: bool,
 }
 
 /// The lengths of a workspace's slices. Each is whole cache lines, so that jobs share none.
-fn lengths(group_size: usize) -> [usize; 4] {
-    let size = group_size.next_multiple_of(32);
-    [size / MAX_LANES, size, size * PAIRS_PER_MEMBER, size * 5]
+fn lengths(group_size: usize) -> [usize; 5] {
+    let size = group_size.next_multiple_of(BATCH * HALF);
+    [size / MAX_LANES, size, size * PAIRS_PER_MEMBER, size * 5, size]
 }
 
 impl<'a> Workspaces<'a> {
     pub fn new(carver: &mut Carver<'a>, jobs: u32, group_size: u32) -> Self {
-        let [blocks, agents, pairs, links] = lengths(group_size as usize).map(|length| length * jobs as usize);
-        let (blocks, agents, pairs, links) =
-            (carver.take(blocks), carver.take(agents), carver.take(pairs), carver.take(links));
-        Self {
-            all: Workspace { blocks, agents, pairs, links, count: 0, modified: false },
-            group_size: group_size as usize,
-        }
+        let [blocks, agents, pairs, links, speeds] = lengths(group_size as usize).map(|length| length * jobs as usize);
+        let all = Workspace::new(
+            carver.take(blocks),
+            carver.take(agents),
+            carver.take(pairs),
+            carver.take(links),
+            carver.take(speeds),
+        );
+        Self { all, group_size: group_size as usize }
     }
 
     /// All workspaces, to be split among jobs.
     pub fn part(&mut self) -> Workspaces<'_> {
-        let Workspace { blocks, agents, pairs, links, .. } = &mut self.all;
-        Workspaces {
-            all: Workspace { blocks, agents, pairs, links, count: 0, modified: false },
-            group_size: self.group_size,
-        }
+        let Workspace { blocks, agents, pairs, links, speeds, .. } = &mut self.all;
+        Workspaces { all: Workspace::new(blocks, agents, pairs, links, speeds), group_size: self.group_size }
     }
 
     /// Splits off one job's workspace.
@@ -155,33 +171,53 @@ impl<'a> Workspaces<'a> {
         fn cut<'s, T>(slice: &mut &'s mut [T], length: usize) -> &'s mut [T] {
             slice.split_off_mut(..length).unwrap_or_default()
         }
-        let ([blocks, agents, pairs, links], all) = (lengths(self.group_size), &mut self.all);
-        Workspace {
-            blocks: cut(&mut all.blocks, blocks),
-            agents: cut(&mut all.agents, agents),
-            pairs: cut(&mut all.pairs, pairs),
-            links: cut(&mut all.links, links),
-            count: 0,
-            modified: false,
-        }
+        let ([blocks, agents, pairs, links, speeds], all) = (lengths(self.group_size), &mut self.all);
+        Workspace::new(
+            cut(&mut all.blocks, blocks),
+            cut(&mut all.agents, agents),
+            cut(&mut all.pairs, pairs),
+            cut(&mut all.links, links),
+            cut(&mut all.speeds, speeds),
+        )
     }
 }
 
-impl Workspace<'_> {
+impl<'w> Workspace<'w> {
+    /// A batch of several groups has at most this many lanes.
+    pub const SHARED_LANES: usize = BATCH * HALF;
+
+    fn new(
+        blocks: &'w mut [Block],
+        agents: &'w mut [Agent],
+        pairs: &'w mut [Pair],
+        links: &'w mut [u16],
+        speeds: &'w mut [f32],
+    ) -> Self {
+        Self { blocks, agents, pairs, links, speeds, first: 0, count: 0, filled: 0, modified: false }
+    }
+
+    /// Makes the calls that name a member refer to this group of the batch.
+    #[inline(always)]
+    pub fn focus(&mut self, pass: &Pass<'_>) {
+        (self.first, self.count) = (pass.first, pass.members.len());
+    }
+
     #[inline(always)]
     pub(super) fn lane(&self, member: usize) -> Option<(&Block, usize)> {
-        self.blocks.get(member / MAX_LANES).map(|block| (block, member % MAX_LANES))
+        let lane = self.first + member;
+        self.blocks.get(lane / MAX_LANES).map(|block| (block, lane % MAX_LANES))
     }
 
     #[inline(always)]
     pub(super) fn lane_mut(&mut self, member: usize) -> Option<(&mut Block, usize)> {
-        self.blocks.get_mut(member / MAX_LANES).map(|block| (block, member % MAX_LANES))
+        let lane = self.first + member;
+        self.blocks.get_mut(lane / MAX_LANES).map(|block| (block, lane % MAX_LANES))
     }
 
-    /// The blocks that hold members. Lanes past the last member hold leftovers, which must not reach a result.
+    /// The blocks that hold members. Their other lanes are absent.
     #[inline(always)]
     pub(super) fn used(&mut self) -> &mut [Block] {
-        self.blocks.front_mut(self.count.div_ceil(MAX_LANES))
+        self.blocks.front_mut(self.filled)
     }
 
     #[inline(always)]
@@ -215,6 +251,20 @@ impl Workspace<'_> {
         block.stalled.set(lane, min(block.stalled.get(lane), seconds));
     }
 
+    /// Sets or clears one of a member's own flags. The step would overwrite a change to its record.
+    #[inline(always)]
+    pub fn set_flag(&mut self, member: usize, flag: MemberFlags, value: bool) {
+        let flags = self.lane_mut(member).and_then(|(block, lane)| block.flags.get_mut(lane));
+        flags.into_iter().for_each(|flags| flags.set(flag, value));
+    }
+
+    /// Changes the way that an aimed member faces.
+    #[inline(always)]
+    pub fn turn(&mut self, member: usize, turn: impl FnOnce(Vec3) -> Vec3) {
+        let Some((block, lane)) = self.lane_mut(member) else { return };
+        block.facing.set(lane, turn(block.facing.get(lane)));
+    }
+
     /// Aims one member.
     #[inline(always)]
     pub fn aim(&mut self, member: usize, aim: &Aim) {
@@ -222,6 +272,7 @@ impl Workspace<'_> {
         let top_speed = min(aim.top_speed, block.top_speed.get(lane));
         block.target.set(lane, aim.target);
         block.prediction.set(lane, aim.prediction);
+        block.facing.set(lane, aim.facing);
         block.error.set(lane, aim.goal - block.position.get(lane));
         block.feed.set(lane, aim.feed);
         block.top_speed.set(lane, top_speed);
@@ -229,17 +280,16 @@ impl Workspace<'_> {
         block.catch_up.set(lane, aim.catch_up);
     }
 
-    /// Aims every member at its offset from a pivot.
-    pub fn place(&mut self, frame: &Frame<'_>, pivot: &RigidMotion) {
-        frame.backend.run(Place { blocks: self.used(), pivot });
+    /// Aims every member of a lone group at its offset from a pivot, facing the same way.
+    pub fn place(&mut self, frame: &Frame<'_>, pivot: &RigidMotion, catch_up: f32) {
+        frame.backend.run(Place { blocks: self.used(), pivot, catch_up });
     }
 
     /// Slows the nearer members so that all reach their goals together, and returns the seconds that will take.
     ///
     /// Straight, synchronised paths from a least-squares assignment cannot collide (Turpin, Michael and Kumar, 2014).
     /// Nobody waits for a member that is stuck, or much farther off than the rest.
-    pub fn arrive_together(&mut self, frame: &Frame<'_>, flying: bool) -> f32 {
-        let height_weight = if flying { 1.0 } else { 0.0 };
+    pub fn arrive_together(&mut self, frame: &Frame<'_>, height_weight: f32) -> f32 {
         let time = |work: &Self, member: usize| {
             let (block, lane) =
                 work.lane(member).filter(|(block, lane)| block.status.at(*lane) == MemberFlags::VALID)?;
@@ -273,6 +323,13 @@ impl Workspace<'_> {
 }
 
 impl Block {
+    /// The groups that its halves belong to.
+    #[inline(always)]
+    pub fn groups<'s, 'p>(&self, passes: &'s [Pass<'p>]) -> Option<[&'s Pass<'p>; 2]> {
+        let [low, high] = self.owners;
+        Some([passes.get(low as usize)?, passes.get(high as usize)?])
+    }
+
     #[inline(always)]
     pub fn set_status(&mut self, lane: usize, status: MemberFlags) {
         self.status.put(lane, status);
@@ -285,6 +342,7 @@ impl Block {
 struct Place<'k> {
     blocks: &'k mut [Block],
     pivot: &'k RigidMotion,
+    catch_up: f32,
 }
 
 impl WithSimd for Place<'_> {
@@ -293,6 +351,7 @@ impl WithSimd for Place<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         for block in self.blocks {
+            (block.speed_limit, block.catch_up) = (block.top_speed, Column::splat(self.catch_up));
             for at in lane_starts::<S>() {
                 let offset = block.error.load(simd, at);
                 let target = offset.turned(&self.pivot.basis);
@@ -300,6 +359,7 @@ impl WithSimd for Place<'_> {
                 block.target.store(at, target);
                 block.prediction.store(at, prediction);
                 block.feed.store(at, prediction);
+                block.facing.store(at, Triple::splat(simd, self.pivot.basis.forward));
                 block.error.store(at, target - block.position.load(simd, at));
             }
         }

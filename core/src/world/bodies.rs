@@ -149,7 +149,13 @@ impl World<'_> {
         let Ok(motion) = state.bodies.motion(body, "body") else {
             return Ok(BodySettings { host_value, role, ..BodySettings::new(&space.space) });
         };
-        let (move_policy, driver_policy) = crate::intent::MemberFlags::of_body(motion.flags).policies();
+        let move_policy = match motion.flags {
+            flags if flags.contains(MotionFlags::HOLD) => MovePolicy::Hold,
+            flags if flags.contains(MotionFlags::FREE) => MovePolicy::Free,
+            _ => MovePolicy::ToSlot,
+        };
+        let suspended = motion.flags.contains(MotionFlags::SUSPENDED);
+        let driver_policy = if suspended { DriverPolicy::Suspended } else { DriverPolicy::Active };
         let [radius, top_speed, acceleration] =
             [motion.radius, motion.top_speed, motion.acceleration].map(|metres| space.length_out(metres));
         Ok(BodySettings { host_value, radius, top_speed, acceleration, role, move_policy, driver_policy })

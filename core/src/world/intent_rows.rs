@@ -5,7 +5,6 @@ use crate::body::GroupLink;
 use crate::handle::Body;
 use crate::intent::{Member, MemberFlags};
 use crate::math::Point;
-use crate::steering::Steered;
 
 /// Where a body's intent lies.
 #[derive(Clone, Copy)]
@@ -22,19 +21,6 @@ impl IntentRow<'_> {
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
         self.member.flags.contains(MemberFlags::VALID)
-    }
-}
-
-impl Steered<'_> {
-    /// Gives `take` each member's body index and intent.
-    #[inline(always)]
-    pub fn for_each(self, mut take: impl FnMut(u32, Option<Intent<'_>>)) {
-        // Copies, which the host's memory cannot alias, stay in registers.
-        let (space, origin) = (&{ *self.space }, &{ *self.origin });
-        for member in self.members {
-            let valid = member.flags.contains(MemberFlags::VALID);
-            take(member.body, valid.then_some(Intent { space, state: None, member, origin }));
-        }
     }
 }
 
@@ -63,16 +49,16 @@ impl World<'_> {
     }
 
     #[inline(always)]
-    fn group_of(&self, link: GroupLink) -> Option<(&[Member], &Point)> {
+    pub(super) fn group_of(&self, link: GroupLink) -> Option<(&[Member], &Point)> {
         let (kind, index) = link.get()?;
         let roster = self.state.roster(kind);
-        Some((roster.members.get(index), &roster.groups.get(index as usize)?.origin))
+        Some((roster.members.get_inline(index), &roster.groups.get(index as usize)?.origin))
     }
 
     /// The intent in a row of this world.
     #[doc(hidden)]
     #[inline(always)]
     pub fn intent_in<'w>(&'w self, IntentRow { member, origin }: IntentRow<'w>) -> Intent<'w> {
-        Intent { space: &self.state.space, state: Some(&self.state), member, origin }
+        Intent { state: &self.state, member, origin }
     }
 }

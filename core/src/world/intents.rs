@@ -8,7 +8,7 @@ use crate::intent::{
     DriverChange, DriverPhase, DriverPolicy, Group, GroupRecord, IntentTags, MAX_OBSTACLES, Member, MemberFlags,
     MovePolicy, Obstacle, ObstacleRecord, Steering,
 };
-use crate::math::{Converter, Point};
+use crate::math::Point;
 use crate::memory::SliceExt;
 use crate::state::State;
 use crate::tags::Tag;
@@ -16,9 +16,7 @@ use crate::tags::Tag;
 /// How a member should move, as of the last step, in the host's space. Each value is converted when it is read.
 #[derive(Clone, Copy)]
 pub struct Intent<'w> {
-    pub(super) space: &'w Converter,
-    /// Absent only while a job hands intents to the C interface.
-    pub(super) state: Option<&'w State<'w>>,
+    pub(super) state: &'w State<'w>,
     pub(super) member: &'w Member,
     pub(super) origin: &'w Point,
 }
@@ -27,31 +25,31 @@ impl<'w> Intent<'w> {
     /// Where the member should be.
     #[inline(always)]
     pub fn location(&self) -> [f64; 3] {
-        self.space.place_out(self.origin, &self.member.target)
+        self.state.space.place_out(self.origin, &self.member.target)
     }
 
     /// The velocity that takes it there without overshooting or touching the others.
     #[inline(always)]
     pub fn velocity(&self) -> [f32; 3] {
-        self.space.scaled_out(&self.member.velocity, self.space.length_out(1.0))
+        self.state.space.scaled_out(&self.member.velocity, self.state.space.length_out(1.0))
     }
 
     /// The length of that velocity.
     #[inline(always)]
     pub fn speed(&self) -> f32 {
-        self.space.length_out(self.member.velocity.length())
+        self.state.space.length_out(self.member.velocity.length())
     }
 
     /// The unit vector that it should face along in its slot.
     #[inline(always)]
     pub fn facing(&self) -> [f32; 3] {
-        self.space.scaled_out(&self.member.facing, 1.0)
+        self.state.space.scaled_out(&self.member.facing, 1.0)
     }
 
     /// The velocity of its slot.
     #[inline(always)]
     pub fn prediction(&self) -> [f32; 3] {
-        self.space.scaled_out(&self.member.prediction, self.space.length_out(1.0))
+        self.state.space.scaled_out(&self.member.prediction, self.state.space.length_out(1.0))
     }
 
     /// 0 in its slot, rising to 1 at the catch-up distance.
@@ -98,7 +96,7 @@ impl<'w> Intent<'w> {
 
     /// The tags of a unit's slot.
     pub fn slot_tags(&self) -> &'w [Tag] {
-        let Some(state) = self.state else { return &[] };
+        let state = self.state;
         let squad = state
             .bodies
             .record_at(self.member.body)
@@ -129,17 +127,9 @@ impl World<'_> {
     #[inline(always)]
     pub fn intent(&self, body: Body) -> Result<Option<Intent<'_>>> {
         let (state, record) = (&self.state, self.state.bodies.get(body, "body")?);
-        let Some((kind, index)) = record.group.get() else { return Ok(None) };
-        let roster = state.roster(kind);
-        let member = roster.members.get_inline(index).get(usize::from(record.place));
-        let found =
-            member.filter(|member| member.flags.contains(MemberFlags::VALID)).zip(roster.groups.get(index as usize));
-        Ok(found.map(|(member, group)| Intent {
-            space: &state.space,
-            state: Some(state),
-            member,
-            origin: &group.origin,
-        }))
+        let Some((members, origin)) = self.group_of(record.group) else { return Ok(None) };
+        let member = members.get(usize::from(record.place)).filter(|member| member.flags.contains(MemberFlags::VALID));
+        Ok(member.map(|member| Intent { state, member, origin }))
     }
 
     /// What one body's driver should do now. This takes a release, so that it is reported once.

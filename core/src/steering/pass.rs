@@ -1,0 +1,87 @@
+//! One group's turn at steering.
+
+use super::Frame;
+use super::obstacle::Disc;
+use crate::body::MotionFlags;
+use crate::intent::{GroupFlags, GroupRecord, Member, ObstacleRecord};
+use crate::math::{Point, Vec3};
+use crate::simd::MAX_LANES;
+
+/// A group of up to this many members takes half a block. A larger one takes whole blocks.
+pub(super) const HALF: usize = MAX_LANES / 2;
+/// The most groups that are steered together.
+pub(crate) const BATCH: usize = 8;
+
+/// How a group's targets move relative to each other, which bounds who can meet whom.
+#[derive(Clone, Copy)]
+pub(crate) struct Flow {
+    /// 1 if they move as one body, else 0.
+    pub(super) rigid: f32,
+    pub(super) spin: f32,
+    pub(super) spacing: f32,
+    pub(super) velocity: Vec3,
+}
+
+impl Flow {
+    /// As one body that turns `spin` radians a second. No two targets are nearer than `spacing`.
+    #[inline(always)]
+    pub fn rigid(spin: f32, spacing: f32) -> Self {
+        Self { rigid: 1.0, spin, spacing, velocity: Vec3::ZERO }
+    }
+
+    /// Each in its own way, at about this velocity.
+    #[inline(always)]
+    pub fn loose(velocity: Vec3) -> Self {
+        Self { rigid: 0.0, spin: 0.0, spacing: 0.0, velocity }
+    }
+}
+
+pub(crate) struct Pass<'p> {
+    pub group: &'p mut GroupRecord,
+    pub members: &'p mut [Member],
+    /// How far the group's origin moved in this step.
+    pub shift: Vec3,
+    pub flow: Flow,
+    /// What a difference in height counts for: 1 in the air, 0 on the ground.
+    pub height: f32,
+    /// The workspace's lane of the first member.
+    pub(super) first: usize,
+    pub(super) obstacles: &'p [ObstacleRecord],
+    /// The body that the group follows. Its radius is negative if there is none to give way to.
+    pub(super) leader: Disc,
+}
+
+impl<'p> Pass<'p> {
+    /// Moves the group's origin. Its members take the first lanes that suit them from `taken` on.
+    #[inline(always)]
+    pub fn new(
+        frame: &Frame<'_>,
+        (group, origin): (&'p mut GroupRecord, Point),
+        members: &'p mut [Member],
+        obstacles: &'p [ObstacleRecord],
+        taken: usize,
+    ) -> Self {
+        let shift = origin - core::mem::replace(&mut group.origin, origin);
+        let flying = group.flags.contains(GroupFlags::FLYING);
+        let body = frame.bodies.motions.get(group.leader.index as usize).filter(|_| !group.leader.is_null());
+        let leader = match body.filter(|body| body.flags.contains(MotionFlags::PLACED)) {
+            Some(body) => {
+                Disc { position: body.position - origin, velocity: body.velocity(frame.tick), radius: body.radius }
+            }
+            None => Disc { position: Vec3::ZERO, velocity: Vec3::ZERO, radius: -1.0 },
+        };
+        let (first, flow) = (Self::lanes(taken, members.len()).start, Flow::loose(leader.velocity));
+        Self { group, members, shift, flow, height: if flying { 1.0 } else { 0.0 }, first, obstacles, leader }
+    }
+
+    /// The lanes that `count` members take, from `taken` on.
+    #[inline(always)]
+    pub fn lanes(taken: usize, count: usize) -> core::ops::Range<usize> {
+        if count <= HALF {
+            taken..taken + HALF
+        } else {
+            let first = crate::simd::padded(taken);
+            first..first + crate::simd::padded(count)
+        }
+    }
+}
