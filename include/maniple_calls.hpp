@@ -420,28 +420,6 @@ struct BodyMotion {
 };
 static_assert(sizeof(BodyMotion) == sizeof(ManipleBodyMotion));
 
-struct Positions {
-    uint32_t struct_size{};
-    uint32_t count{};
-    Column bodies{};
-    Vectors positions{};
-    Vectors facings{};
-    Vectors velocities{};
-
-    [[nodiscard]] static Positions defaults(float units_per_metre) {
-        Positions out{};
-        maniple_positions_defaults(detail::as<ManiplePositions *>(&out), sizeof(Positions), units_per_metre);
-        return out;
-    }
-};
-static_assert(sizeof(Positions) == sizeof(ManiplePositions));
-
-struct SkippedRows {
-    uint32_t count{};
-    uint32_t first{};
-};
-static_assert(sizeof(SkippedRows) == sizeof(ManipleSkippedRows));
-
 struct Capacities {
     uint32_t struct_size{};
     uint32_t bodies{};
@@ -834,6 +812,28 @@ struct Pivots {
     }
 };
 static_assert(sizeof(Pivots) == sizeof(ManiplePivots));
+
+struct SkippedRows {
+    uint32_t count{};
+    uint32_t first{};
+};
+static_assert(sizeof(SkippedRows) == sizeof(ManipleSkippedRows));
+
+struct Positions {
+    uint32_t struct_size{};
+    uint32_t count{};
+    Column bodies{};
+    Vectors positions{};
+    Vectors facings{};
+    Vectors velocities{};
+
+    [[nodiscard]] static Positions defaults(float units_per_metre) {
+        Positions out{};
+        maniple_positions_defaults(detail::as<ManiplePositions *>(&out), sizeof(Positions), units_per_metre);
+        return out;
+    }
+};
+static_assert(sizeof(Positions) == sizeof(ManiplePositions));
 
 struct Acknowledgement {
     std::array<uint8_t, 16> bytes{};
@@ -1329,12 +1329,6 @@ public:
         return Code{maniple_body_set_position(world_, detail::as<ManipleBody>(body), position.data(), detail::as<const float *>(facing.get()), detail::as<const float *>(velocity.get()))};
     }
 
-    Result<SkippedRows> bodies_set_positions(const Positions &positions) {
-        SkippedRows out{};
-        const Code code{maniple_bodies_set_positions(world_, detail::as<const ManiplePositions *>(&positions), detail::as<ManipleSkippedRows *>(&out))};
-        return {code, out};
-    }
-
     Result<Capacities> get_capacities(Measure measure) const {
         Capacities out{};
         const Code code{maniple_world_get_capacities(world_, detail::as<ManipleMeasure>(measure), detail::as<ManipleCapacities *>(&out), sizeof(Capacities))};
@@ -1568,6 +1562,26 @@ public:
     Result<SkippedRows> squads_set_pivots(const Pivots &pivots) {
         SkippedRows out{};
         const Code code{maniple_squads_set_pivots(world_, detail::as<const ManiplePivots *>(&pivots), detail::as<ManipleSkippedRows *>(&out))};
+        return {code, out};
+    }
+
+    Result<SkippedRows> bodies_set_positions(const Positions &positions) {
+        SkippedRows out{};
+        const Code code{maniple_bodies_set_positions(world_, detail::as<const ManiplePositions *>(&positions), detail::as<ManipleSkippedRows *>(&out))};
+        return {code, out};
+    }
+
+    Result<> positions_begin(const Positions &positions, uint32_t jobs) {
+        return Code{maniple_positions_begin(world_, detail::as<const ManiplePositions *>(&positions), jobs)};
+    }
+
+    Result<> positions_run_job(uint32_t job) {
+        return Code{maniple_positions_run_job(world_, job)};
+    }
+
+    Result<SkippedRows> positions_finish() {
+        SkippedRows out{};
+        const Code code{maniple_positions_finish(world_, detail::as<ManipleSkippedRows *>(&out))};
         return {code, out};
     }
 

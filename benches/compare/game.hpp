@@ -151,11 +151,16 @@ struct Game {
         step.intents.data = intents.data(), step.intent_count = steered;
     }
 
-    void give_positions() {
+    ManiplePositions positions() const {
         ManiplePositions batch{};
         batch.struct_size = sizeof batch, batch.count = uint32_t(bodies.size());
         batch.bodies.data = handles.data();
         batch.positions = {bodies.data(), 0, MANIPLE_SCALAR_F64};
+        return batch;
+    }
+
+    void give_positions() {
+        const ManiplePositions batch = positions();
         CHECK_OK(maniple_bodies_set_positions(world, &batch, nullptr));
     }
 

@@ -53,7 +53,10 @@ double two_threads() {
     Army one(UNITS, 16), two(UNITS, 16);
     Worker worker;
     const auto think_on_two = [&] {
-        two.give_positions();
+        const ManiplePositions positions = two.positions();
+        CHECK_OK(maniple_positions_begin(two.world, &positions, 2));
+        worker.both([&](uint32_t job) { CHECK_OK(maniple_positions_run_job(two.world, job)); });
+        CHECK_OK(maniple_positions_finish(two.world, nullptr));
         CHECK_OK(maniple_step_begin(two.world, &two.step, 2));
         worker.both([&](uint32_t job) { CHECK_OK(maniple_step_run_job(two.world, job)); });
         CHECK_OK(maniple_step_finish(two.world));

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::error::{Error, Result};
 use crate::handle::{Body, Key};
-use crate::math::{MAX_COORDINATE, MAX_LENGTH, Point, Vec2, Vec3};
+use crate::math::{MAX_LENGTH, Point, Vec2, Vec3};
 use crate::memory::{Carver, List, SliceExt, Table, flags, image};
 use crate::tags::TagSet;
 
@@ -125,20 +125,11 @@ impl Motion {
         self.flags.set(MotionFlags::FACED, facing.is_some());
     }
 
-    /// [`Self::place`] for a body that is given a position alone in every tick, if it is one and the position is sound.
+    /// Whether it has been given a position alone in every tick, so that its next velocity is a plain difference.
     #[inline(always)]
-    pub fn advance(&mut self, clock: Clock, position: Point) -> bool {
+    pub fn is_steady(&self, tick: u32) -> bool {
         const STEADY: MotionFlags = MotionFlags::PLACED.union(MotionFlags::TRACKED);
-        crate::simd::prefetch(self, 48 * size_of::<Self>());
-        let velocity = (position - self.position) * clock.rate;
-        let usual = self.stamp == clock.tick.wrapping_sub(1)
-            && self.flags & STEADY.union(MotionFlags::FACED) == STEADY
-            && position.x.abs() + position.y.abs() + position.z.abs() <= MAX_COORDINATE
-            && velocity.length_squared() < 0.5 * MAX_LENGTH * MAX_LENGTH;
-        if usual {
-            (self.position, self.velocity, self.stamp) = (position, velocity, clock.tick);
-        }
-        usual
+        self.stamp == tick.wrapping_sub(1) && self.flags & STEADY.union(MotionFlags::FACED) == STEADY
     }
 
     /// The velocity in the step `tick`. A body whose position was not given for it stands still.

@@ -120,8 +120,9 @@ pub use teams::{Attitude, AttitudeExplanation, AttitudeReason, AttitudeRules, On
 #[doc(hidden)]
 pub use world::IntentRow;
 pub use world::{
-    AvailableFormation, BodySettings, BodyUpdate, FollowerInfo, FormationRequest, Intent, March, MarchInfo, Seat,
-    SkippedRows, SlotQuery, SquadDesc, SquadInfo, SquadLists, SquadState, UnitInfo, World, WorldSettings,
+    AvailableFormation, BodySettings, BodyUpdate, FollowerInfo, FormationRequest, Intent, March, MarchInfo,
+    PositionJob, Seat, SkippedRows, SlotQuery, SquadDesc, SquadInfo, SquadLists, SquadState, UnitInfo, World,
+    WorldSettings,
 };
 
 /// `Debug` for the types whose insides mean nothing to a host, so that its own types can derive it.
@@ -135,4 +136,4 @@ macro_rules! opaque {
     )*};
 }
 
-opaque!(Assignment IntentRow Job Jobs Slots Step World);
+opaque!(Assignment IntentRow Job Jobs PositionJob Slots Step World);

@@ -12,10 +12,10 @@ mod words;
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
-pub(crate) use points::{difference, widen_and_scale};
-pub(crate) use prefetch::prefetch;
+pub(crate) use points::{difference, product, widen_and_scale};
+pub(crate) use prefetch::{prefetch, prefetch_lines};
 use pulp::{Simd, WithSimd};
-pub(crate) use rows::{Quads, Square, permute, rows_mut, transpose, transpose_quads, window};
+pub(crate) use rows::{Quads, Square, copy_window, permute, set_window, transpose, transpose_quads, window};
 pub(crate) use words::Words;
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.
@@ -89,6 +89,11 @@ impl<S: Simd> Floats<S> {
     /// `low` in the first half of a [`Column`] and `high` in the second, from lane `at` on.
     #[inline(always)]
     pub fn halves(simd: S, at: usize, low: f32, high: f32) -> Self {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(pulp::x86::V3 { avx, .. }) = avx2(simd) {
+            let both = avx._mm256_blend_ps::<0xF0>(avx._mm256_set1_ps(low), avx._mm256_set1_ps(high));
+            return Self::load(simd, &bytemuck::cast::<_, [f32; MAX_LANES]>(both), at);
+        }
         Self::load(simd, &[low, low, low, low, high, high, high, high], at)
     }
 
@@ -147,6 +152,11 @@ impl<S: Simd> Floats<S> {
             return Self(self.0, self.0.max_f32s(self.1, other.1));
         }
         other.less(self).select(self, other)
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        (Words::of(self) & (u32::MAX >> 1)).floats()
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use core::mem::offset_of;
 
 use maniple::World;
 
-use crate::step::Parking;
+use crate::parking::Parking;
 use crate::support::*;
 use crate::*;
 

@@ -1,6 +1,6 @@
-//! Bodies, their settings and their positions.
+//! Bodies, their settings, and the position of one.
 
-use maniple::{BodySettings, BodyUpdate, SkippedRows, Space, World};
+use maniple::{BodySettings, BodyUpdate, Space};
 
 use crate::intent::{DRIVER_POLICIES, MOVE_POLICIES};
 use crate::support::*;
@@ -224,103 +224,4 @@ pub unsafe extern "C" fn maniple_body_set_position(
             world.set_position(update)
         })
     }
-}
-
-/// Where many bodies are, as columns of the host's arrays.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod)]
-#[bytemuck(crate = "layout")]
-pub struct ManiplePositions {
-    /// The sizeof this struct.
-    pub struct_size: u32,
-    /// The rows of each column.
-    pub count: u32,
-    /// `ManipleBody`.
-    pub bodies: ManipleColumn,
-    /// Their positions.
-    pub positions: ManipleVectors,
-    /// Optional: the way each faces, of any length. Without it, or where it is zero, a body faces the way it moves.
-    pub facings: ManipleVectors,
-    /// Optional: without it, each velocity is derived from the last position.
-    pub velocities: ManipleVectors,
-}
-
-impl Growable for ManiplePositions {}
-
-/// The rows of a batch that were skipped. The others were applied.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod)]
-#[bytemuck(crate = "layout")]
-pub struct ManipleSkippedRows {
-    /// How many; zero if all was well.
-    pub count: u32,
-    /// The index of the first. `maniple_last_error` says what was wrong with it.
-    pub first: u32,
-}
-
-/// An empty batch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn maniple_positions_defaults(
-    positions: *mut ManiplePositions,
-    size: usize,
-    units_per_metre: f32,
-) -> ManipleResult {
-    unsafe { defaults(positions, size, units_per_metre, |_| zeroed()) }
-}
-
-/// Tells the library where many bodies are. `skipped` is optional.
-///
-/// A row with a stale handle or a number that is not finite does not fail the call. It is skipped and raises
-/// `MANIPLE_EVENT_BAD_POSITION`, and its body has no intent until it gets a good one. Its group carries on.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn maniple_bodies_set_positions(
-    world: *mut ManipleWorld,
-    positions: *const ManiplePositions,
-    skipped: *mut ManipleSkippedRows,
-) -> ManipleResult {
-    unsafe {
-        write_rows(world, skipped, |world| {
-            let batch = descriptor(positions, "positions")?;
-            let count = batch.count as usize;
-            let bodies = batch.bodies.rows::<ManipleBody>(count, "positions.bodies")?;
-            let points = batch.positions.rows(count, "positions.positions")?;
-            let facings = batch.facings.optional(count, "positions.facings")?;
-            let velocities = batch.velocities.optional(count, "positions.velocities")?;
-            let plain = move |row| {
-                BodyUpdate::new(bodies.get(row).unwrap_or_default().into(), points.point(row).unwrap_or_default())
-            };
-            Ok(if batch.facings.data.is_null() && batch.velocities.data.is_null() {
-                world.set_positions((0..count).map(plain))
-            } else {
-                world.set_positions((0..count).map(move |row| {
-                    let mut update = plain(row);
-                    (update.facing, update.velocity) = (facings.vector(row), velocities.vector(row));
-                    update
-                }))
-            })
-        })
-    }
-}
-
-/// Runs a batch whose bad rows are skipped, and reports those.
-#[inline(always)]
-pub(crate) unsafe fn write_rows(
-    world: *mut ManipleWorld,
-    skipped: *mut ManipleSkippedRows,
-    mut apply: impl FnMut(&mut World<'static>) -> Result<Option<SkippedRows>>,
-) -> ManipleResult {
-    let mut bad = None;
-    let result = unsafe {
-        write(world, |world| {
-            let out = Out::optional(skipped, "skipped")?;
-            bad = apply(world)?;
-            out.put(Ok(
-                bad.map_or(zeroed(), |bad| ManipleSkippedRows { count: bad.count as u32, first: bad.first as u32 })
-            ))
-        })
-    };
-    if let Some((bad, host)) = bad.zip(unsafe { ManipleWorld::open(world) }) {
-        host.note(&ManipleError::of(bad.error));
-    }
-    result
 }

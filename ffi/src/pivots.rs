@@ -47,7 +47,7 @@ pub unsafe extern "C" fn maniple_squads_set_pivots(
     skipped: *mut ManipleSkippedRows,
 ) -> ManipleResult {
     unsafe {
-        crate::body::write_rows(world, skipped, |world| {
+        crate::positions::write_rows(world, skipped, |world| {
             let batch = descriptor(pivots, "pivots")?;
             let count = batch.count as usize;
             let squads = batch.squads.rows::<ManipleSquad>(count, "pivots.squads")?;

@@ -2,10 +2,10 @@
 
 use core::ffi::c_void;
 
-use maniple::{Job, Step, World};
+use maniple::Step;
 
-use crate::access::enter;
 use crate::callback::Callback;
+use crate::parking::{self, Kind, Work};
 use crate::support::*;
 use crate::*;
 
@@ -42,58 +42,6 @@ pub unsafe extern "C" fn maniple_step_desc_defaults(
     unsafe { defaults(desc, size, units_per_metre, |_| zeroed()) }
 }
 
-/// A job that waits for a thread.
-struct Parked {
-    /// A pause, or a replica's step, has no work.
-    job: Option<Job<'static>>,
-    callback: Callback,
-}
-
-impl Parked {
-    fn run(self) {
-        self.job.into_iter().for_each(|job| self.callback.run(job, FloatMode::current()));
-    }
-}
-
-/// Whoever gets through the gate and finds a job has claimed it.
-type Bay = Gate<Option<Parked>>;
-
-/// What a step keeps between begin and finish. The jobs borrow the world, so its gate stays closed meanwhile.
-pub(crate) struct Parking {
-    bays: &'static [Bay],
-    /// The world, while a step has begun.
-    stepping: Gate<Option<*mut World<'static>>>,
-}
-
-impl Parking {
-    /// The bytes that the bays for a capacity of `jobs` take.
-    pub fn size(jobs: u32) -> usize {
-        size_of::<Bay>().saturating_mul(jobs.max(1) as usize)
-    }
-
-    /// `room` must have [`Self::size`] bytes, and be aligned as a world is.
-    pub unsafe fn new(room: *mut u8, jobs: u32) -> Self {
-        const { assert!(align_of::<Bay>() <= align_of::<ManipleWorld>()) };
-        let (first, count) = (room.cast::<Bay>(), jobs.max(1) as usize);
-        (0..count).for_each(|index| unsafe { first.add(index).write(Gate::new(None)) });
-        Self { bays: unsafe { core::slice::from_raw_parts(first, count) }, stepping: Gate::new(None) }
-    }
-
-    fn park(&self, world: &'static mut World<'static>, desc: &ManipleStepDesc, count: u32, host: FloatMode) -> Result {
-        require(count > 0, "jobs", "must be at least 1")?;
-        let (mut step, callback) = (Step::new(desc.seconds), unsafe { Callback::new(desc) }?);
-        step.jobs = count;
-        let mut jobs = world.begin_step(step)?;
-        for bay in self.bays.iter().take(count as usize) {
-            let mut parked = Some(Parked { job: jobs.next(), callback });
-            bay.write(|bay| *bay = parked.take());
-            // It is still here only if a thread asked for it too early, at this very moment.
-            host.run(&mut || parked.take().map(Parked::run));
-        }
-        Ok(())
-    }
-}
-
 /// Advances the world on this thread. Each member then has a new intent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_step(world: *mut ManipleWorld, desc: *const ManipleStepDesc) -> ManipleResult {
@@ -119,20 +67,14 @@ pub unsafe extern "C" fn maniple_step_begin(
     desc: *const ManipleStepDesc,
     jobs: u32,
 ) -> ManipleResult {
-    let mode = FloatMode::current();
     unsafe {
-        enter(world, |host| {
-            host.parking.stepping.write(|stepping| {
-                let world = host.world.close()?;
-                let mut begin = || host.parking.park(&mut *world, &descriptor(desc, "desc")?, jobs, mode);
-                let begun = FloatMode::DEFAULT.run(&mut begin);
-                if begun.is_ok() {
-                    *stepping = Some(world)
-                } else {
-                    host.world.open()
-                }
-                Some(begun)
-            })?
+        parking::begin(world, jobs, &mut |world, park| {
+            let desc = descriptor(desc, "desc")?;
+            let (mut step, callback) = (Step::new(desc.seconds), Callback::new(&desc)?);
+            step.jobs = jobs;
+            let mut shares = world.begin_step(step)?;
+            (0..jobs).for_each(|_| park(Work::Step(shares.next(), callback)));
+            Ok(None)
         })
     }
 }
@@ -142,13 +84,7 @@ pub unsafe extern "C" fn maniple_step_begin(
 /// Errors: `MANIPLE_ERROR_INVALID_STATE` if there is no such job or it has run; `MANIPLE_ERROR_BUSY` if it is running.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_step_run_job(world: *mut ManipleWorld, job: u32) -> ManipleResult {
-    const ABSENT: Error = Error::new(ErrorKind::InvalidState, "job", "is not waiting in a step that has begun");
-    unsafe {
-        enter(world, |host| match host.parking.bays.get(job as usize) {
-            Some(bay) => bay.write(|bay| bay.take().map(Parked::run).ok_or(ABSENT)),
-            None => Some(Err(ABSENT)),
-        })
-    }
+    unsafe { parking::run(world, Kind::Step, job) }
 }
 
 /// Ends the step that has begun, after running on this thread any job that nobody ran.
@@ -157,21 +93,9 @@ pub unsafe extern "C" fn maniple_step_run_job(world: *mut ManipleWorld, job: u32
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_step_finish(world: *mut ManipleWorld) -> ManipleResult {
     unsafe {
-        enter(world, |host| {
-            host.parking.stepping.write(|stepping| {
-                let Some(world) = *stepping else {
-                    return Some(Err(Error::new(ErrorKind::InvalidState, "world", "no step has begun")));
-                };
-                host.parking.bays.iter().try_for_each(|bay| bay.read(|_| ()))?;
-                host.parking
-                    .bays
-                    .iter()
-                    .try_for_each(|bay| bay.write(|bay| bay.take().into_iter().for_each(Parked::run)))?;
-                FloatMode::DEFAULT.run(&mut || (*world).finish_step());
-                *stepping = None;
-                host.world.open();
-                Some(Ok(()))
-            })?
+        parking::finish(world, Kind::Step, &mut |world, _| {
+            world.finish_step();
+            Ok(())
         })
     }
 }

@@ -4,7 +4,7 @@ use core::ffi::{c_char, c_void};
 
 use maniple::{Vectors, World, WorldDesc, WorldSettings};
 
-use crate::step::Parking;
+use crate::parking::Parking;
 use crate::support::*;
 use crate::*;
 

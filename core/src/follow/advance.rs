@@ -1,7 +1,5 @@
 //! A job's share of the trains: each trail is laid, and its followers are aimed and steered.
 
-use core::slice::from_ref;
-
 use heapless::Vec;
 
 use super::station::{Scene, Walker};
@@ -12,7 +10,7 @@ use crate::handle::{Body, Role};
 use crate::intent::{Bound, Group, GroupRecord, Member, MemberFlags, Roster, RosterPart};
 use crate::math::{Basis, Vec2, Vec3, max};
 use crate::memory::{PoolPart, SliceExt};
-use crate::simd::prefetch;
+use crate::simd::prefetch_lines;
 use crate::steering::{BATCH, Frame, Pass, Presence, Surroundings, Workspace};
 use crate::tags::TagSet;
 use crate::trail::{Pen, Sighting, Trail, Vertex};
@@ -97,16 +95,11 @@ fn prefetch_later(
     followers: &[FollowerRecord],
     vertices: &[Vertex],
 ) {
-    #[inline(always)]
-    fn lines<T>(items: &[T], count: usize) {
-        let later = BATCH * size_of_val(items);
-        items.first().into_iter().for_each(|first| (0..count).for_each(|line| prefetch(first, later + 64 * line)));
-    }
-    lines(from_ref(train), 2);
-    lines(from_ref(group), 1);
-    lines(from_ref(leader), 1);
-    lines(followers, 7);
-    lines(vertices, 3);
+    prefetch_lines::<2>(core::ptr::from_ref(train), BATCH * size_of::<Train>());
+    prefetch_lines::<1>(core::ptr::from_ref(group), BATCH * size_of::<GroupRecord>());
+    prefetch_lines::<1>(core::ptr::from_ref(leader), BATCH * size_of::<Motion>());
+    prefetch_lines::<7>(followers.as_ptr(), BATCH * size_of_val(followers));
+    prefetch_lines::<3>(vertices.as_ptr(), BATCH * size_of_val(vertices));
 }
 
 /// Aims and steers a batch, and returns what its trains raised.

@@ -1,6 +1,6 @@
 //! The host's axes and unit, and checked conversion to and from the library's.
 
-use super::{Basis, Point, Vec3};
+use super::{Basis, Point, Vec2, Vec3};
 use crate::error::{Error, Result, require};
 use crate::memory::SliceExt;
 
@@ -106,22 +106,21 @@ impl Converter {
         Ok(Self { space, axes, inward, outward })
     }
 
+    /// For each of the library's axes, the host's that it lies along, and the signed metres in one unit of that.
+    pub fn inward(&self) -> [(u32, f64); 3] {
+        self.inward.map(|(axis, metres)| (axis as u32, metres))
+    }
+
     /// For each of the host's axes, the library's that it lies along, and the sign.
     pub fn outward(&self) -> [(u32, f32); 3] {
         self.outward.map(|(axis, sign)| (axis as u32, sign))
     }
 
-    /// A position, unchecked.
-    #[inline(always)]
-    pub fn point_from(&self, point: &[f64; 3]) -> Point {
-        let along = |(axis, metres): (usize, f64)| point.at(axis.min(2)) * metres;
-        let [forward, right, up] = self.inward;
-        Point { x: along(forward), y: along(right), z: along(up) }
-    }
-
     #[inline(always)]
     pub fn point_in(&self, point: [f64; 3], argument: &'static str) -> Result<Point> {
-        let point = self.point_from(&point);
+        let along = |(axis, metres): (usize, f64)| point.at(axis.min(2)) * metres;
+        let [forward, right, up] = self.inward;
+        let point = Point { x: along(forward), y: along(right), z: along(up) };
         require(point.within(MAX_COORDINATE), argument, "must be finite and within 1e10 m of the origin")?;
         Ok(point)
     }
@@ -207,15 +206,20 @@ impl Converter {
         metres * self.space.units_per_metre
     }
 
-    /// With `upright`, only the yaw is kept.
-    #[inline]
-    pub fn pose_in(&self, pose: &Pose, upright: bool) -> Result<(Point, Basis)> {
-        let position = self.point_in(pose.position, "pivot.position")?;
+    /// The position and heading of a sound pose, unless it looks straight up or down.
+    #[inline(always)]
+    pub fn level_pose_in(&self, pose: &Pose) -> Option<(Point, Vec2)> {
         let (forward, up) = (self.axes.undo(Vec3::from_array(pose.forward)), Vec3::from_array(pose.up));
-        if let Some(heading) = forward.level().direction().filter(|_| upright & forward.within(1e15) & up.within(1e15))
-        {
+        let heading = forward.level().direction().filter(|_| forward.within(1e15) & up.within(1e15))?;
+        Some((self.point_in(pose.position, "").ok()?, heading))
+    }
+
+    /// With `upright`, only the yaw is kept.
+    pub fn pose_in(&self, pose: &Pose, upright: bool) -> Result<(Point, Basis)> {
+        if let Some((position, heading)) = self.level_pose_in(pose).filter(|_| upright) {
             return Ok((position, Basis::upright(heading)));
         }
+        let position = self.point_in(pose.position, "pivot.position")?;
         let forward = self.direction_in(pose.forward, "pivot.forward")?.unwrap_or(Vec3::FORWARD);
         let up = self.direction_in(pose.up, "pivot.up")?.unwrap_or(Vec3::UP);
         let basis = Basis::looking(forward, up);

@@ -26,3 +26,13 @@ pub(crate) fn difference<S: Simd>(simd: S, point: [f64; 4], origin: [f64; 4]) ->
     let _ = simd;
     core::array::from_fn(|lane| (point.at(lane) - origin.at(lane)) as f32)
 }
+
+#[inline(always)]
+pub(crate) fn product<S: Simd>(simd: S, point: [f64; 4], scale: [f64; 4]) -> [f64; 4] {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(pulp::x86::V3 { avx, .. }) = super::avx2(simd) {
+        return bytemuck::cast(avx._mm256_mul_pd(bytemuck::cast(point), bytemuck::cast(scale)));
+    }
+    let _ = simd;
+    core::array::from_fn(|lane| point.at(lane) * scale.at(lane))
+}

@@ -1,6 +1,6 @@
 //! Moving between records and columns. Only bits move, so words that are not numbers pass through unchanged.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use pulp::Simd;
 
 use super::{Column, MAX_LANES};
@@ -14,14 +14,25 @@ pub(crate) type Quads = [[f32; 4]; MAX_LANES];
 /// The bytes of a record from `offset` on, as another type.
 #[inline(always)]
 pub(crate) fn window<T: Pod, W: Pod>(record: &T, offset: usize) -> W {
-    let bytes = bytemuck::bytes_of(record).get(offset..offset + size_of::<W>()).unwrap_or_default();
-    bytemuck::try_pod_read_unaligned(bytes).unwrap_or_else(|_| Zeroable::zeroed())
+    let mut window = W::zeroed();
+    copy_window(&mut window, record, offset);
+    window
 }
 
-/// A record as rows of eight words.
+/// [`window`] straight into memory.
 #[inline(always)]
-pub(crate) fn rows_mut<T: Pod>(record: &mut T) -> &mut [Column] {
-    bytemuck::try_cast_slice_mut(core::slice::from_mut(record)).unwrap_or_default()
+pub(crate) fn copy_window<T: Pod, W: Pod>(window: &mut W, record: &T, offset: usize) {
+    if let Some(bytes) = bytemuck::bytes_of(record).get(offset..offset + size_of::<W>()) {
+        bytemuck::bytes_of_mut(window).copy_from_slice(bytes);
+    }
+}
+
+/// Overwrites a [`window`].
+#[inline(always)]
+pub(crate) fn set_window<T: Pod, W: Pod>(record: &mut T, offset: usize, window: &W) {
+    if let Some(bytes) = bytemuck::bytes_of_mut(record).get_mut(offset..offset + size_of::<W>()) {
+        bytes.copy_from_slice(bytemuck::bytes_of(window));
+    }
 }
 
 /// The words of `row` at the places that `order` names.

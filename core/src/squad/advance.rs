@@ -7,7 +7,7 @@ use crate::formation::{Formations, Roles};
 use crate::intent::{Bound, Group, Member, MemberFlags, Roster, RosterPart};
 use crate::march::{Column, Marches, MarchesPart};
 use crate::math::Basis;
-use crate::simd::prefetch;
+use crate::simd::prefetch_lines;
 use crate::steering::{Flow, Frame, Pass, Surroundings, Workspace};
 use crate::tags::TagSet;
 
@@ -56,9 +56,8 @@ impl SquadsPart<'_> {
         for (squad, group) in
             records.iter_mut().zip(groups).filter(|(squad, _)| squad.flags.contains(SquadFlags::ACTIVE))
         {
-            (0..size_of::<SquadRecord>())
-                .step_by(64)
-                .for_each(|line| prefetch(squad, 3 * size_of::<SquadRecord>() + line));
+            prefetch_lines::<4>(&raw const *squad, 3 * size_of::<SquadRecord>());
+            prefetch_lines::<1>(&raw const *group, 4 * size_of_val(group));
             let index = squad.key.index;
             let mut column = squad.flags.contains(SquadFlags::MARCHING).then(|| marches.column(index)).flatten();
             let on_path = column.as_ref().is_some_and(|column| column.record.is_on_path() && column.is_planned());

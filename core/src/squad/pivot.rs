@@ -11,7 +11,7 @@ const JUMP_SPIN: f32 = 8.0;
 
 impl SquadRecord {
     /// Moves the pivot. A sharp turn waits until it has lasted.
-    #[inline]
+    #[inline(always)]
     pub fn steer_pivot(&mut self, position: Point, basis: Basis) {
         (self.pivot, self.asked) = (position, basis);
         let upright = self.flags.contains(SquadFlags::UPRIGHT);

@@ -13,12 +13,9 @@ use crate::intent::{Member, MemberFlags};
 use crate::math::Point;
 use crate::memory::SliceExt;
 use crate::simd::{
-    Column, Columns, Floats, MAX_LANES, Triple, Words, difference, lane_starts, prefetch, transpose, transpose_quads,
-    window,
+    Column, Columns, Floats, MAX_LANES, Triple, Words, copy_window, difference, lane_starts, transpose,
+    transpose_quads, window,
 };
-
-/// How many records ahead to prefetch.
-const AHEAD: usize = 32;
 
 // The kernels here and in `publish` take these records apart by position.
 const _: () = assert!(
@@ -69,17 +66,15 @@ fn stage<S: Simd>(
     origin: [f64; 4],
     lanes: [usize; 2],
 ) {
-    let ([mut lane, end], [own, its, sent]) = (lanes, &mut block.rows);
+    let [mut lane, end] = lanes;
     for member in members {
         let motion = motions.get(member.body as usize).unwrap_or(const { &bytemuck::zeroed() });
-        // Later groups follow in the pool, and their bodies were mostly made in the same order.
-        prefetch(member, AHEAD * size_of::<Member>());
-        prefetch(member, AHEAD * size_of::<Member>() + 64);
-        prefetch(motion, AHEAD * size_of::<Motion>());
         block.places.put(lane % MAX_LANES, difference(simd, window(motion, 0), origin));
-        own.put(lane % MAX_LANES, window(member, offset_of!(Member, body)));
-        its.put(lane % MAX_LANES, window(motion, offset_of!(Motion, velocity)));
-        sent.put(lane % MAX_LANES, window(member, offset_of!(Member, sent_target)));
+        if let [Some(own), Some(its), Some(sent)] = block.rows.each_mut().map(|rows| rows.get_mut(lane % MAX_LANES)) {
+            copy_window(own, member, offset_of!(Member, body));
+            copy_window(its, motion, offset_of!(Motion, velocity));
+            copy_window(sent, member, offset_of!(Member, sent_target));
+        }
         lane += 1;
     }
     if lane < end {

@@ -2,12 +2,15 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::workspace::{Block, Workspace};
+use super::workspace::{Block, Workspace, ahead};
 use super::{Frame, Pass};
-use crate::intent::MemberFlags;
+use crate::body::Motion;
+use crate::intent::{Member, MemberFlags};
 use crate::math::MAX_LENGTH;
 use crate::memory::SliceExt;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, rows_mut, transpose};
+use crate::simd::{
+    Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, prefetch_lines, set_window, transpose,
+};
 
 /// The flags that each step decides afresh, and whose change the host should hear of.
 const STATUS: MemberFlags = MemberFlags::VALID
@@ -18,13 +21,15 @@ const STATUS: MemberFlags = MemberFlags::VALID
     .union(MemberFlags::SUSPENDED);
 
 pub(super) fn publish(work: &mut Workspace<'_>, frame: &Frame<'_>, passes: &mut [Pass<'_>]) {
-    frame.backend.run(Publish { blocks: work.blocks.front_mut(work.filled), speeds: work.speeds, passes });
+    let (blocks, motions) = (work.blocks.front_mut(work.filled), &*frame.bodies.motions);
+    frame.backend.run(Publish { blocks, speeds: work.speeds, passes, motions });
 }
 
 struct Publish<'k, 'p> {
     blocks: &'k mut [Block],
     speeds: &'k mut [f32],
     passes: &'k mut [Pass<'p>],
+    motions: &'k [Motion],
 }
 
 impl WithSimd for Publish<'_, '_> {
@@ -32,21 +37,33 @@ impl WithSimd for Publish<'_, '_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { blocks, speeds, passes } = self;
+        let Self { blocks, speeds, passes, motions } = self;
+        // The bodies of later groups were mostly made in the same order.
+        let body = passes.first().and_then(|pass| pass.members.first()).map_or(0, |member| member.body as usize);
+        let (motions, mut later) = (motions.as_ptr().wrapping_add(body), ahead(blocks) * size_of::<Motion>());
         for (block, speeds) in blocks.iter_mut().zip(speeds.as_chunks_mut::<MAX_LANES>().0) {
+            prefetch_lines::<MAX_LANES>(motions, later);
+            later += MAX_LANES * size_of::<Motion>();
             if let Some(groups) = block.groups(passes) {
                 *speeds = bytemuck::cast(finish_rows(simd, block, groups));
             }
         }
         for pass in passes {
-            let blocks = blocks.get(pass.first / MAX_LANES..).unwrap_or_default();
-            for (block, members) in blocks.iter().zip(pass.members.chunks_mut(MAX_LANES)) {
-                for (lane, member) in (pass.first..).zip(members) {
-                    for (row, rows) in rows_mut(member).iter_mut().skip(1).zip(&block.rows) {
-                        *row = rows.at(lane % MAX_LANES);
-                    }
-                }
+            let mut blocks = blocks.get(pass.first / MAX_LANES..).unwrap_or_default().iter();
+            let (whole, rest) = pass.members.as_chunks_mut::<MAX_LANES>();
+            for (members, block) in whole.iter_mut().zip(&mut blocks) {
+                deliver(block, 0, members);
             }
+            blocks.next().into_iter().for_each(|block| deliver(block, pass.first, rest));
+        }
+    }
+}
+
+#[inline(always)]
+fn deliver(block: &Block, first: usize, members: &mut [Member]) {
+    for (member, lane) in members.iter_mut().zip(first % MAX_LANES..MAX_LANES) {
+        for (offset, rows) in [32, 64, 96].into_iter().zip(&block.rows) {
+            rows.get(lane).into_iter().for_each(|row| set_window(member, offset, row));
         }
     }
 }

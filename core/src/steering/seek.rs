@@ -5,11 +5,11 @@ use pulp::{Simd, WithSimd};
 use super::give_way::{BRAKING, MARGIN, reaction_seconds};
 use super::obstacle::{BERTH, HORIZON};
 use super::pass::HALF;
-use super::workspace::{Block, Workspace};
+use super::workspace::{Block, Workspace, ahead};
 use super::{BATCH, Frame, Pass};
-use crate::intent::MemberFlags;
+use crate::intent::{Member, MemberFlags};
 use crate::math::{max, sqrt};
-use crate::simd::{Column, Columns, Floats, Triple, Words, lane_starts};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, prefetch_lines};
 
 /// The share of its acceleration that a member plans to brake with. The rest absorbs disturbances.
 const ARRIVAL_BRAKING: f32 = 0.65;
@@ -86,8 +86,13 @@ impl WithSimd for Seek<'_, '_> {
             };
         }
         let (zero, one, tiny, settling) = (all!(0.0), all!(1.0), all!(1e-12), all!(settling_seconds(seconds)));
+        // Later groups follow in the pool. Each loop asks for half of their members.
+        let members = passes.first().map_or(core::ptr::null(), |pass| pass.members.as_ptr());
+        let mut later = ahead(blocks) * size_of::<Member>();
         // Each loop is a long chain of roots and divisions. Keeping them short lets the processor overlap blocks.
         for block in blocks.iter_mut() {
+            prefetch_lines::<MAX_LANES>(members, later);
+            later += 64 * MAX_LANES;
             let Some([low, high]) = block.groups(passes) else { continue };
             for at in lane_starts::<S>() {
                 let height = Floats::halves(simd, at, low.height, high.height);
@@ -122,6 +127,8 @@ impl WithSimd for Seek<'_, '_> {
         }
         let mut risks = Risks::default();
         for block in blocks.iter_mut() {
+            prefetch_lines::<MAX_LANES>(members, later);
+            later += 64 * MAX_LANES;
             let Some([low, high]) = block.groups(passes) else { continue };
             let (mut strays, mut threatened) = (0, 0);
             for at in lane_starts::<S>() {

@@ -60,6 +60,12 @@ pub(super) struct Block {
     pub reach: Column,
 }
 
+/// How many records after a batch's own to prefetch. The kernels share that out, so that memory works while they do.
+#[inline(always)]
+pub(super) fn ahead(blocks: &[Block]) -> usize {
+    (blocks.len() * MAX_LANES).max(32)
+}
+
 /// Whether the library moves a member.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Presence {

@@ -1,11 +1,10 @@
-//! Bodies, their settings and their positions.
+//! Bodies and their settings.
 
 use bytemuck::Zeroable;
 
 use super::World;
 use crate::body::{BodyRecord, GroupKind, Motion, MotionFlags};
-use crate::error::{Error, ErrorKind, Result};
-use crate::events::{Event, EventKind};
+use crate::error::{Error, Result};
 use crate::handle::{Body, Role};
 use crate::intent::{Bound, DriverPolicy, MovePolicy};
 use crate::math::{Converter, Space};
@@ -50,47 +49,6 @@ impl BodySettings {
         motion.flags.set(MotionFlags::SUSPENDED, self.driver_policy == DriverPolicy::Suspended);
         Ok(motion)
     }
-}
-
-/// Where a body is now.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BodyUpdate {
-    /// The body.
-    pub body: Body,
-    /// Its position.
-    pub position: [f64; 3],
-    /// The way it faces, of any length. Without it, a body faces the way it moves.
-    pub facing: Option<[f32; 3]>,
-    /// Its velocity. Without it, the velocity is derived from the last position.
-    pub velocity: Option<[f32; 3]>,
-}
-
-impl BodyUpdate {
-    /// A position alone.
-    #[inline(always)]
-    pub const fn new(body: Body, position: [f64; 3]) -> Self {
-        Self { body, position, facing: None, velocity: None }
-    }
-}
-
-impl From<(Body, [f64; 3])> for BodyUpdate {
-    #[inline(always)]
-    fn from((body, position): (Body, [f64; 3])) -> Self {
-        Self::new(body, position)
-    }
-}
-
-/// The rows of a batch that were skipped. The others were applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SkippedRows {
-    /// How many.
-    pub count: usize,
-    /// The position of the first in the batch.
-    pub first: usize,
-    /// What was wrong with that one.
-    pub error: Error,
 }
 
 impl World<'_> {
@@ -195,87 +153,5 @@ impl World<'_> {
         let old = core::mem::replace(&mut motion.tags, self.state.tags.intern(tags, "tags")?);
         self.state.tags.release(old);
         Ok(())
-    }
-
-    /// A body's last valid position, with the facing and velocity that were given or derived.
-    pub fn position(&self, body: Body) -> Result<BodyUpdate> {
-        let (space, motion) = (&self.state.space, self.state.bodies.motion(body, "body")?);
-        let velocity = motion.velocity(motion.stamp);
-        let moving = velocity.level().direction().filter(|_| !motion.flags.contains(MotionFlags::FACED));
-        Ok(BodyUpdate {
-            body,
-            position: space.point_out(motion.position),
-            facing: moving.or(motion.facing()).map(|facing| space.direction_out(facing.with_height(0.0))),
-            velocity: Some(space.vector_out(velocity)),
-        })
-    }
-
-    /// Tells the library where one body is: a [`BodyUpdate`] or a pair of body and position.
-    pub fn set_position(&mut self, update: impl Into<BodyUpdate>) -> Result {
-        let (update, space): (BodyUpdate, _) = (update.into(), &self.state.space);
-        let motion = self.state.bodies.motion_mut(update.body, "body")?;
-        let position = space.point_in(update.position, "position")?;
-        let velocity = update.velocity.map(|velocity| space.vector_in(velocity, "velocity")).transpose()?;
-        let facing = update.facing.map(|facing| space.direction_in(facing, "facing")).transpose()?;
-        motion.place(
-            self.state.clock,
-            position,
-            velocity,
-            facing.flatten().and_then(|facing| facing.level().direction()),
-        );
-        Ok(())
-    }
-
-    /// Tells the library where many bodies are. A bad row is skipped: it raises [`EventKind::BadPosition`], and its
-    /// body has no intent until it gets a good one. The rest of its group carries on.
-    #[inline]
-    pub fn set_positions(&mut self, updates: impl IntoIterator<Item: Into<BodyUpdate>>) -> Option<SkippedRows> {
-        let (mut rows, mut skipped) = (updates.into_iter().map(Into::into).enumerate(), None);
-        while let Some((row, update)) = self.set_usual_positions(&mut rows) {
-            if let Some(error) = self.set_row(update) {
-                skipped.get_or_insert(SkippedRows { count: 0, first: row, error }).count += 1;
-            }
-        }
-        skipped
-    }
-
-    /// Stops at the first row that is not the usual kind. A loop without calls or error values keeps the world's fields in registers.
-    #[inline(never)]
-    fn set_usual_positions(
-        &mut self,
-        rows: &mut impl Iterator<Item = (usize, BodyUpdate)>,
-    ) -> Option<(usize, BodyUpdate)> {
-        let (space, clock) = (self.state.space, self.state.clock);
-        let (generations, motions) = (self.state.bodies.records.generations(), &mut *self.state.bodies.motions);
-        loop {
-            let (row, update) = rows.next()?;
-            let key = update.body.0;
-            // A dead body's record is zeroed, so an even generation that matches is refused as not placed.
-            let live = generations.get(key.index as usize) == Some(&key.generation);
-            let motion = motions
-                .get_mut(key.index as usize)
-                .filter(|_| live && update.facing.is_none() && update.velocity.is_none());
-            if !motion.is_some_and(|motion| motion.advance(clock, space.point_from(&update.position))) {
-                return Some((row, update));
-            }
-        }
-    }
-
-    /// Applies any row, or acts on what is wrong with it.
-    #[inline(never)]
-    fn set_row(&mut self, update: BodyUpdate) -> Option<Error> {
-        let (body, error) = (update.body, self.set_position(update).err()?);
-        let state = &mut self.state;
-        if let Some(motion) =
-            state.bodies.motion_mut(body, "body").ok().filter(|_| error.kind() == ErrorKind::InvalidArgument)
-        {
-            motion.flags.remove(MotionFlags::PLACED);
-        }
-        state.events.push(Event {
-            body,
-            host_value: state.bodies.host_value(body.0),
-            ..Event::new(EventKind::BadPosition)
-        });
-        Some(error)
     }
 }

@@ -9,6 +9,7 @@ use crate::handle::{Body, Formation, Query, Squad};
 use crate::intent::Member;
 use crate::math::{Basis, Pose};
 use crate::memory::SliceExt;
+use crate::simd::prefetch_lines;
 use crate::squad::{Listed, MAX_LISTED, Round, SquadFlags, SquadRecord, SquadSettings};
 use crate::tags::Tag;
 
@@ -218,7 +219,7 @@ impl World<'_> {
     }
 
     /// Moves the pivot, and ends a march or following. The slots' velocity is derived from the moves between steps.
-    #[inline]
+    #[inline(never)]
     pub fn set_pivot(&mut self, squad: Squad, pivot: &Pose) -> Result {
         self.state.authority()?;
         let record = self.state.squads.get_mut(squad)?;
@@ -244,11 +245,27 @@ impl World<'_> {
         self.state.authority()?;
         let mut skipped = None;
         for (row, (squad, pivot)) in pivots.into_iter().enumerate() {
-            if let Err(error) = self.set_pivot(squad, &pivot) {
+            if self.move_usual_pivot(squad, &pivot).is_none()
+                && let Err(error) = self.set_pivot(squad, &pivot)
+            {
                 skipped.get_or_insert(SkippedRows { count: 0, first: row, error }).count += 1;
             }
         }
         Ok(skipped)
+    }
+
+    /// [`Self::set_pivot`] for an upright squad that the host steered before too, if this is one and the pose is sound.
+    #[inline(always)]
+    fn move_usual_pivot(&mut self, squad: Squad, pivot: &Pose) -> Option<()> {
+        const UNUSUAL: SquadFlags = SquadFlags::TURNED.union(SquadFlags::MARCHING);
+        let state = &mut self.state;
+        let record = state.squads.table.get_mut(squad.0)?;
+        prefetch_lines::<3>(&raw const *record, 8 * size_of::<SquadRecord>());
+        let follows = state.trains.escorting + state.trains.queue.live > 0;
+        (record.flags & UNUSUAL.union(SquadFlags::UPRIGHT) == SquadFlags::UPRIGHT && !follows).then_some(())?;
+        let (position, heading) = state.space.level_pose_in(pivot)?;
+        record.steer_pivot(position, Basis::upright(heading));
+        Some(())
     }
 
     /// Puts the pivot somewhere else at once, without velocity or a turn to wait for, and reassigns the slots.

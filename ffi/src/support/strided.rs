@@ -102,6 +102,17 @@ impl<T: Pod> ColumnOut<T> {
         self.0.count > 0
     }
 
+    /// Starts loading a row that may soon be written. It never faults, wherever that is.
+    #[inline(always)]
+    pub fn prefetch(self, row: usize) {
+        let address = self.0.first.wrapping_add(row.wrapping_mul(self.0.stride));
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+        unsafe {
+            core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+        }
+        let _ = address;
+    }
+
     #[inline(always)]
     pub fn set(self, row: usize, value: T) {
         unsafe { self.0.write(row, value) }
@@ -146,6 +157,15 @@ impl VectorColumn {
     #[inline(always)]
     pub fn points(self) -> impl ExactSizeIterator<Item = [f64; 3]> + Clone {
         (0..self.rows.count).map(move |row| self.point(row).unwrap_or_default())
+    }
+
+    /// Each row's point with the same row of `other`, as far as both go.
+    #[inline(always)]
+    pub fn beside<T: Pod>(self, other: Column<T>) -> impl Iterator<Item = ([f64; 3], T)> {
+        // With one count, a loop checks no bounds.
+        let count = self.rows.count.min(other.0.count);
+        let (own, other) = (Self { rows: Rows { count, ..self.rows }, ..self }, Rows { count, ..other.0 });
+        (0..count).map_while(move |row| own.point(row).zip(unsafe { other.read(row) }))
     }
 
     #[inline(always)]
