@@ -17,6 +17,7 @@ pub(crate) enum Kind {
 }
 
 /// A job that waits for a thread.
+#[allow(clippy::large_enum_variant, reason = "there is no allocator to box one with")]
 pub(crate) enum Work {
     /// A pause, or a replica's step, has no job.
     Step(Option<Job<'static>>, Callback),

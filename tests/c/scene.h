@@ -54,11 +54,15 @@ static inline void scene_open(Scene *scene) {
     }
 }
 
-static inline ManipleSkippedRows scene_send(Scene *scene) {
-    ManipleSkippedRows skipped;
-    ManiplePositions batch = {.struct_size = sizeof batch, .count = UNITS,
+static inline ManiplePositions scene_positions(const Scene *scene) {
+    return (ManiplePositions){.struct_size = sizeof(ManiplePositions), .count = UNITS,
                               .bodies = {&scene->actors->body, sizeof(Actor)},
                               .positions = {scene->actors->position, sizeof(Actor), MANIPLE_SCALAR_F32}};
+}
+
+static inline ManipleSkippedRows scene_send(Scene *scene) {
+    ManipleSkippedRows skipped;
+    ManiplePositions batch = scene_positions(scene);
     CHECK_OK(maniple_bodies_set_positions(scene->world, &batch, &skipped));
     return skipped;
 }

@@ -28,14 +28,23 @@ static void *claim_jobs(void *world) {
     return (void *)claimed;
 }
 
+static void *claim_positions(void *world) {
+    uintptr_t claimed = 0;
+    for (uint32_t job = 0; job < JOBS; job++) claimed += maniple_positions_run_job(world, job) == MANIPLE_OK;
+    return (void *)claimed;
+}
+
 static void two_threads_give_the_hash_of_one_and_each_job_runs_once(Scene *scene) {
     ManipleStepDesc step = {.struct_size = sizeof step, .seconds = TICK};
+    ManiplePositions positions = scene_positions(scene);
     Scene alone;
     scene_open(&alone);
     for (int tick = 0; tick < TICKS; tick++) {
         uint64_t before = hash_of(scene);
         scene_run(&alone, 1);
-        scene_send(scene);
+        CHECK_OK(maniple_positions_begin(scene->world, &positions, JOBS));
+        CHECK(on_two_threads(claim_positions, scene->world) == JOBS);
+        CHECK_OK(maniple_positions_finish(scene->world, NULL));
         CHECK_OK(maniple_step_begin(scene->world, &step, JOBS));
         CHECK(on_two_threads(claim_jobs, scene->world) == JOBS);
         CHECK_OK(maniple_step_finish(scene->world));
@@ -59,6 +68,24 @@ static void begun_step_keeps_the_world_busy_and_finish_runs_what_is_left(Scene *
     CHECK_OK(maniple_step_finish(world));
     scene_move(scene);
     for (int i = 0; i < UNITS; i++) CHECK(scene->actors[i].flags & MANIPLE_INTENT_VALID);
+}
+
+static void begun_positions_are_no_step_and_finish_reports_their_bad_rows(Scene *scene) {
+    ManipleWorld *world = scene->world;
+    ManiplePositions positions = scene_positions(scene);
+    ManipleSkippedRows skipped;
+    scene->actors[7].position[1] = scene->actors[UNITS - 1].position[0] = 1e38f;
+    CHECK(maniple_positions_finish(world, NULL) == MANIPLE_ERROR_INVALID_STATE);
+    CHECK_REFUSED(world, maniple_positions_begin(world, &positions, 65), MANIPLE_ERROR_FULL, "capacities.jobs");
+    CHECK_OK(maniple_positions_begin(world, &positions, 3));
+    CHECK(maniple_bodies_set_positions(world, &positions, NULL) == MANIPLE_ERROR_BUSY);
+    CHECK(maniple_step_run_job(world, 0) == MANIPLE_ERROR_INVALID_STATE);
+    CHECK(maniple_step_finish(world) == MANIPLE_ERROR_INVALID_STATE);
+    CHECK_OK(maniple_positions_run_job(world, 1));
+    CHECK(maniple_positions_run_job(world, 1) == MANIPLE_ERROR_INVALID_STATE);
+    CHECK_OK(maniple_positions_finish(world, &skipped));
+    CHECK(skipped.count == 2 && skipped.first == 7);
+    CHECK(last_error_is(world, MANIPLE_ERROR_INVALID_ARGUMENT, "position: "));
 }
 
 static void *read_and_fail(void *argument) {
@@ -135,6 +162,7 @@ int main(void) {
     void (*const tests[])(Scene *) = {
         two_threads_give_the_hash_of_one_and_each_job_runs_once,
         begun_step_keeps_the_world_busy_and_finish_runs_what_is_left,
+        begun_positions_are_no_step_and_finish_reports_their_bad_rows,
         readers_never_turn_each_other_away,
         callback_edits_the_draft_in_the_hosts_mode_and_cannot_get_back_in,
         step_after_rollback_repeats_itself_in_any_rounding_mode,

@@ -19,6 +19,7 @@ mod modifiers;
 mod navigation;
 mod party;
 mod patrols;
+mod positions;
 mod projection;
 mod reforming;
 mod replication;

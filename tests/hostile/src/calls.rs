@@ -87,6 +87,9 @@ table! { d;
     maniple_body_set_position(world, handle, position, direction, direction);
     maniple_positions_defaults(sized, size, unit);
     maniple_bodies_set_positions(world, positions, optional_out);
+    maniple_positions_begin(world, positions, { d.number(4) });
+    maniple_positions_run_job(placing_world, { d.choice(2) });
+    maniple_positions_finish(placing_world, optional_out);
 
     maniple_assign_desc_defaults(sized, size, { d.leniently(true, Draw::space) });
     maniple_assign(problem, { d.column_out::<i32>(3, false) }, { d.column_out::<f32>(3, true) }, error);

@@ -59,7 +59,7 @@ pub struct Draw<'d, 'b> {
     pub size: usize,
     pub count: usize,
     made: Option<(Kind, *mut u64)>,
-    /// A step was begun for the call, so the hash moves whatever the call does.
+    /// A step or a batch was begun for the call, so the hash moves whatever the call does.
     pub stepping: bool,
 }
 
@@ -88,7 +88,8 @@ impl Stage {
             assert!(message(world).contains("capacities."), "{context:?} names no capacity: {}", message(world));
         }
         if unsafe { ManipleWorld::audit(world) }.is_none() {
-            assert_eq!(unsafe { maniple_step_finish(world) }, MANIPLE_OK, "{context:?} left the world busy");
+            let ends = unsafe { [maniple_step_finish(world), maniple_positions_finish(world, std::ptr::null_mut())] };
+            assert!(ends.contains(&MANIPLE_OK), "{context:?} left the world busy");
         }
         if code == MANIPLE_OK {
             if let Some((kind, bits)) = draw.made.filter(|(_, bits)| !bits.is_null()) {

@@ -60,6 +60,18 @@ impl Draw<'_, '_> {
         self.world()
     }
 
+    /// Usually one in which a batch of positions has begun, whose second row is stale.
+    pub fn placing_world(&mut self) -> *mut ManipleWorld {
+        static POINTS: [f64; 6] = [1.0; 6];
+        static BODIES: [u64; 2] = [1 << 32, u64::MAX];
+        let mut batch = ManiplePositions { count: 2, ..defaults(maniple_positions_defaults) };
+        batch.bodies.data = BODIES.as_ptr().cast();
+        (batch.positions.data, batch.positions.scalar) = (POINTS.as_ptr().cast(), MANIPLE_SCALAR_F64);
+        let world = self.stage.world(self.side);
+        self.stepping = self.pick(4) != 3 && unsafe { maniple_positions_begin(world, &batch, 2) } == MANIPLE_OK;
+        self.world()
+    }
+
     pub fn march(&mut self) -> *const ManipleMarch {
         let rows = self.pick(6);
         let march = ManipleMarch {
