@@ -4,6 +4,7 @@
 //! implements [`pulp::WithSimd`], marks everything it calls `#[inline(always)]`, and runs through [`Backend::run`].
 
 mod lanes;
+mod level;
 mod points;
 mod prefetch;
 mod rows;
@@ -12,6 +13,7 @@ mod words;
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
+pub(crate) use level::Level;
 pub(crate) use points::{difference, product, widen_and_scale};
 pub(crate) use prefetch::{prefetch, prefetch_lines};
 use pulp::{Simd, WithSimd};

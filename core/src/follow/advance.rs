@@ -2,8 +2,8 @@
 
 use heapless::Vec;
 
-use super::station::{Scene, Walker};
-use super::{FollowerRecord, StationFlags, Train, TrainFlags, Trains, places};
+use super::station::{BLOCKED_SECONDS, Scene, Walker};
+use super::{FollowerRecord, StationFlags, Train, TrainFlags, Trains, pace, places};
 use crate::body::{Bodies, Motion, MotionFlags};
 use crate::formation::{Slot, SlotStatus, SlotView};
 use crate::handle::{Body, Role};
@@ -70,7 +70,7 @@ impl TrainsPart<'_> {
             // Every group takes at least half a block, so there is room.
             let _ =
                 passes.push(Pass::new(frame, (group, leader.position), members, obstacles.get_inline(index), taken));
-            let _ = turns.push(Turn { index, train, leader, followers, vertices });
+            let _ = turns.push(Turn { index, train, leader, followers, vertices, needed: 0.0, unfinished: false });
             taken = end;
         }
         (taken > 0 && steer(frame, work, &mut passes, &mut turns) != 0) | (raised != 0)
@@ -78,12 +78,23 @@ impl TrainsPart<'_> {
 }
 
 /// What a train of a batch has besides its [`Pass`].
-struct Turn<'t> {
+pub(super) struct Turn<'t> {
     index: u32,
-    train: &'t mut Train,
-    leader: &'t Motion,
-    followers: &'t mut [FollowerRecord],
-    vertices: &'t [Vertex],
+    pub train: &'t mut Train,
+    pub leader: &'t Motion,
+    pub followers: &'t mut [FollowerRecord],
+    pub vertices: &'t [Vertex],
+    /// The metres of trail that its followers need.
+    pub needed: f32,
+    /// Whether any follower needs more than keeping pace.
+    pub unfinished: bool,
+}
+
+impl Turn<'_> {
+    #[inline(always)]
+    pub fn trail(&self) -> Trail<'_> {
+        Trail::new(&self.train.trail, self.vertices, self.leader.position)
+    }
 }
 
 /// Asks for the records of the train one batch on, which are found if it is of the same size as this one.
@@ -99,7 +110,7 @@ fn prefetch_later(
     prefetch_lines::<1>(core::ptr::from_ref(group), BATCH * size_of::<GroupRecord>());
     prefetch_lines::<1>(core::ptr::from_ref(leader), BATCH * size_of::<Motion>());
     prefetch_lines::<7>(followers.as_ptr(), BATCH * size_of_val(followers));
-    prefetch_lines::<3>(vertices.as_ptr(), BATCH * size_of_val(vertices));
+    prefetch_lines::<4>(vertices.as_ptr(), BATCH * size_of_val(vertices));
 }
 
 /// Aims and steers a batch, and returns what its trains raised.
@@ -107,9 +118,9 @@ fn prefetch_later(
 fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], turns: &mut [Turn<'_>]) -> u32 {
     let mut raised = 0;
     work.gather(frame, passes);
-    for (pass, Turn { index, train, leader, followers, vertices }) in passes.iter_mut().zip(turns) {
-        work.focus(pass);
+    for (pass, Turn { train, leader, followers, .. }) in passes.iter().zip(&mut *turns) {
         if !train.flags.contains(TrainFlags::LAID_OUT) {
+            work.focus(pass);
             let order = core::mem::take(&mut work.links);
             places::lay_out(followers, order, leader.radius, &|place| work.body(place).radius);
             work.links = order;
@@ -117,11 +128,16 @@ fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], t
         if train.flags.contains(TrainFlags::NEW_TRAIL) {
             followers.iter_mut().for_each(|follower| follower.station.unseat());
         }
-        let trail = Trail::new(&train.trail, vertices, pass.group.origin);
-        let scene = Scene::new(trail, leader.radius, frame.seconds, frame.tick);
-        let needed = aim(work, &scene, pass.members, followers, &mut pass.group.raised);
-        train.close_step(needed);
+    }
+    pace::keep_pace(frame, work, passes, turns);
+    for (pass, turn) in passes.iter_mut().zip(turns) {
+        if turn.unfinished {
+            aim_the_rest(frame, work, pass, turn);
+        }
+        let Turn { index, train, leader, followers, needed, .. } = turn;
+        train.close_step(*needed);
         if work.has_modifiers(frame, Bound::Train(*index)) {
+            work.focus(pass);
             work.modify(frame, Bound::Train(*index), pass.members, &|place, member| Surroundings {
                 group: Group::Followers(Body(pass.group.leader)),
                 role: Role::NULL,
@@ -143,7 +159,7 @@ fn rear_of(bodies: &Bodies<'_>, leader: &Motion, members: &[Member]) -> Vec3 {
 
 impl Train {
     /// Lays the trail through one step. A new one goes toward `rear` if the leader has neither facing nor velocity.
-    #[inline]
+    #[inline(always)]
     pub fn trace(
         &mut self,
         vertices: &mut [Vertex],
@@ -152,18 +168,24 @@ impl Train {
         (tick, seconds): (u32, f32),
         rear: &dyn Fn() -> Vec3,
     ) {
-        let (mut pen, velocity) = (Pen { state: &mut self.trail, vertices }, leader.velocity(tick));
-        let reach = JUMP + 2.0 * max(leader.top_speed, pen.state.pace) * seconds;
-        let jumped = (leader.position - group.origin).length_squared() > reach * reach && pen.state.count > 0;
-        if jumped || pen.state.count == 0 {
-            let moving = if jumped { pen.vertices.at(0).direction } else { velocity };
-            let heading = leader.facing().or(moving.level().direction()).or_else(|| (-rear()).level().direction());
-            pen.begin(leader.position, heading.unwrap_or(Vec2::FORWARD).with_height(0.0));
-            self.flags.insert(TrainFlags::NEW_TRAIL);
-            group.raised |= if jumped { TELEPORTED } else { 0 };
+        let (state, velocity) = (&self.trail, leader.velocity(tick));
+        let reach = JUMP + 2.0 * max(leader.top_speed, state.pace) * seconds;
+        if (leader.position - group.origin).length_squared() > reach * reach || state.count == 0 {
+            group.raised |= if state.count > 0 { TELEPORTED } else { 0 };
+            self.begin(vertices, leader, velocity, rear());
         }
+        let mut pen = Pen { state: &mut self.trail, vertices };
         let facing = || leader.facing().filter(|_| leader.flags.contains(MotionFlags::FACED));
         pen.trace(&Sighting { position: leader.position, velocity, facing: &facing, radius: leader.radius }, seconds);
+    }
+
+    #[cold]
+    fn begin(&mut self, vertices: &mut [Vertex], leader: &Motion, velocity: Vec3, rear: Vec3) {
+        let moving = if self.trail.count > 0 { vertices.at(0).direction } else { velocity };
+        let heading = leader.facing().or(moving.level().direction()).or((-rear).level().direction());
+        Pen { state: &mut self.trail, vertices }
+            .begin(leader.position, heading.unwrap_or(Vec2::FORWARD).with_height(0.0));
+        self.flags.insert(TrainFlags::NEW_TRAIL);
     }
 
     /// Keeps `needed` metres of trail, and whatever a squad has asked for in this step.
@@ -175,40 +197,39 @@ impl Train {
     }
 }
 
-/// Aims every follower, and returns the metres of trail that they need.
-#[inline]
-fn aim(
-    work: &mut Workspace<'_>,
-    scene: &Scene<'_>,
-    members: &mut [Member],
-    followers: &mut [FollowerRecord],
-    raised: &mut u32,
-) -> f32 {
-    const APART: MemberFlags = MemberFlags::HOLD.union(MemberFlags::FREE).union(MemberFlags::SUSPENDED);
-    let mut needed = 0.0;
-    for (place, member) in members.iter_mut().enumerate() {
+/// Aims the followers that did not just keep pace.
+#[inline(never)]
+fn aim_the_rest(frame: &Frame<'_>, work: &mut Workspace<'_>, pass: &mut Pass<'_>, turn: &mut Turn<'_>) {
+    let Turn { train, leader, followers, vertices, needed, .. } = turn;
+    let scene =
+        Scene::new(Trail::new(&train.trail, vertices, leader.position), leader.radius, frame.seconds, frame.tick);
+    work.focus(pass);
+    for (place, member) in pass.members.iter().enumerate() {
         let before = followers.get(place).map_or(0, |it| usize::from(it.station.predecessor)).wrapping_sub(1);
         let predecessor = followers.get(before).map(|it| (work.body(before).position, it.station.rearmost));
         let (Some(FollowerRecord { orders, station, .. }), body) = (followers.get_mut(place), work.body(place)) else {
             break;
         };
+        if work.is_aimed(place) {
+            station.keep_side(orders, max(orders.speed, train.trail.pace) * frame.seconds);
+            continue;
+        }
         let walker = Walker {
             position: body.position,
             radius: body.radius,
             top_speed: body.top_speed,
             acceleration: body.acceleration,
             // Modifiers run later, so theirs are the last step's policies.
-            apart: body.presence != Presence::Steered || member.flags.intersects(APART),
-            blocked: member.stalled > 0.3,
+            apart: body.presence != Presence::Steered || member.flags.intersects(MemberFlags::APART),
+            blocked: member.stalled > BLOCKED_SECONDS,
             predecessor,
         };
-        let aim = station.advance(scene, orders, &walker);
+        let aim = station.advance(&scene, orders, &walker);
         work.aim(place, &aim);
         work.set_flag(place, MemberFlags::CUT_OFF, station.flags.contains(StationFlags::LEFT_BEHIND));
-        *raised |= if station.flags.contains(StationFlags::UNREPORTED) { LEFT_BEHIND } else { 0 };
-        needed = max(needed, station.reach(scene.trail.state.head));
+        pass.group.raised |= if station.flags.contains(StationFlags::UNREPORTED) { LEFT_BEHIND } else { 0 };
+        *needed = max(*needed, station.reach(train.trail.head));
     }
-    needed
 }
 
 /// A follower's slot, as modifiers see it.

@@ -4,6 +4,7 @@ mod advance;
 mod escort;
 mod ids;
 mod orders;
+mod pace;
 mod pattern;
 mod places;
 mod queue;

@@ -104,6 +104,9 @@ impl FollowDesc {
     }
 }
 
+/// The default catch-up speed over the cruise speed.
+pub(super) const CATCH_UP: f32 = 2.5;
+
 fn or_default(value: f32, default: f32) -> f32 {
     if value > 0.0 { value } else { default }
 }
@@ -123,11 +126,11 @@ flags! {
 pub(crate) struct Orders {
     pub back: f32,
     pub side: f32,
+    pub left_behind_distance: f32,
     pub speed: f32,
     pub catch_up_distance: f32,
     /// Zero for the default, which depends on the leader's speed.
     pub catch_up_speed: f32,
-    pub left_behind_distance: f32,
     /// Zero for an automatic slot that has not been given out.
     pub slot: u16,
     pub pattern: u8,
@@ -167,7 +170,7 @@ impl Orders {
     /// The catch-up speed at this cruise speed.
     #[inline(always)]
     pub fn top_speed(&self, cruise: f32) -> f32 {
-        or_default(self.catch_up_speed, 2.5 * cruise)
+        or_default(self.catch_up_speed, CATCH_UP * cruise)
     }
 
     pub fn is_claim(&self) -> bool {

@@ -15,19 +15,28 @@ use crate::trail::{Mark, Spot, Trail, Way};
 /// A follower this many metres past its slot stays there when the leader stops. Farther past, it steps back.
 const OVERSHOOT: f32 = 0.28;
 /// A leader has stopped once it has stood for this many seconds.
-const STOPPED_SECONDS: f32 = 0.6;
+pub(super) const STOPPED_SECONDS: f32 = 0.6;
 /// When the leader turns back, a follower waits for its slot within about this many metres of the turn.
 const LONGEST_WAIT: f32 = 8.0;
 /// The gap, in metres, that a follower leaves when it steps aside.
 const BERTH: f32 = 0.35;
 /// A station slows once its follower is this many metres behind it.
-const SLACK: f32 = 0.3;
+pub(super) const SLACK: f32 = 0.3;
 /// A follower this many metres from its station has been moved by something else, and looks for a new one.
 const ADRIFT: f32 = 3.0;
 /// Inside the catch-up distance, a follower goes up to this many times its cruise speed.
-const HURRY: f32 = 1.5;
+pub(super) const HURRY: f32 = 1.5;
 /// The share of its acceleration that a follower plans to use on reaching its slot.
 const BRAKING: f32 = 0.4;
+/// A follower starts to turn this share of its stopping time before a bend, but at most this many metres.
+pub(super) const TURNING: f32 = 0.8;
+pub(super) const LONGEST_TURN: f32 = 2.0;
+/// Its side swings round this many metres before a bend, for each metre that it is out.
+pub(super) const SWING: f32 = 1.5;
+/// A course whose level part has a squared length below this gives no heading.
+pub(super) const LEAST_COURSE: f32 = 0.04;
+/// A follower that has stalled for this many seconds is blocked.
+pub(super) const BLOCKED_SECONDS: f32 = 0.3;
 
 flags! {
     StationFlags: u16 {
@@ -56,13 +65,13 @@ pub(crate) struct Station {
     /// How far the slot is behind the leader and to its right, once overlaps are resolved.
     pub depth: f32,
     pub lateral: f32,
+    /// Lags behind `heading`, to tell turning back from a bend.
+    pub settled: Vec2,
     pub mark: Mark,
     /// From the trail to the station.
     pub offset: Vec2,
     /// The way that the slot faces.
     pub heading: Vec2,
-    /// Lags behind `heading`, to tell turning back from a bend.
-    pub settled: Vec2,
     /// How far behind the leader the last is, of this follower and those that belong before it in its column.
     pub rearmost: f32,
     /// The place plus one of the follower before it in its column.
@@ -86,8 +95,12 @@ pub(crate) struct Scene<'s> {
 impl<'s> Scene<'s> {
     #[inline(always)]
     pub fn new(trail: Trail<'s>, leader_radius: f32, seconds: f32, tick: u32) -> Self {
-        let rate = 1.0 / max(0.4, 1.5 * seconds);
-        Self { trail, leader_radius, seconds, rate, searching: tick.is_multiple_of(8) }
+        Self { trail, leader_radius, seconds, rate: Self::rate(seconds), searching: tick.is_multiple_of(8) }
+    }
+
+    #[inline(always)]
+    pub fn rate(seconds: f32) -> f32 {
+        1.0 / max(0.4, 1.5 * seconds)
     }
 }
 
@@ -146,54 +159,8 @@ impl Station {
     }
 
     /// Moves the station through one step, and aims the follower at it.
-    #[inline(always)]
-    pub fn advance(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Aim {
-        self.keep_pace(scene, orders, walker).unwrap_or_else(|| self.manoeuvre(scene, orders, walker))
-    }
-
-    /// The usual case, which is most of the cost: the leader walks on, and the follower is in its slot.
-    #[inline(always)]
-    fn keep_pace(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Option<Aim> {
-        let (state, flags) = (scene.trail.state, self.flags - StationFlags::IN_LANE - StationFlags::MIRRORED);
-        let (behind, before) = (state.head - self.mark, walker.predecessor.map_or(0.0, |(_, rearmost)| rearmost));
-        let troubled = walker.apart | walker.blocked | (before > behind - walker.radius) | !state.folds.is_empty();
-        if troubled | (flags != StationFlags::SEATED) | (state.still >= STOPPED_SECONDS) {
-            return None;
-        }
-        let (spot, lag, heading) = (self.spot(&scene.trail), behind - self.depth, self.heading);
-        let (goal, shift) = (spot.position + self.offset.with_height(0.0), heading.right() * self.side() - self.offset);
-        let error = (goal - walker.position).level();
-        if lag * lag + error.length_squared() + shift.length_squared() > SLACK * SLACK {
-            return None;
-        }
-        let cruise = max(orders.speed, state.pace);
-        let (course, outlook) = self.look_ahead(scene, &spot, cruise, walker, behind);
-        let (speed, drift) = (max(state.pace + lag * scene.rate, 0.0), shift * scene.rate);
-        self.face(outlook, orders, cruise * scene.seconds);
-        self.mark = self.mark + speed * scene.seconds;
-        self.offset += drift * scene.seconds;
-        self.rearmost = behind;
-
-        let (target, prediction) = (goal + shift.with_height(0.0) + spot.direction * lag, spot.direction * state.pace);
-        let feed = course * speed + drift.with_height(0.0);
-        let (goal, feed) = hold(goal, feed, heading.with_height(course.z), -error.dot(heading), scene.rate);
-        let (top_speed, catch_up) = (orders.top_speed(cruise), orders.catch_up_distance);
-        let facing = self.heading.with_height(0.0);
-        Some(Aim {
-            target,
-            prediction,
-            facing,
-            goal,
-            feed,
-            speed_limit: min(HURRY * cruise, top_speed),
-            top_speed,
-            catch_up,
-        })
-    }
-
-    /// Every other case.
     #[inline(never)]
-    fn manoeuvre(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Aim {
+    pub fn advance(&mut self, scene: &Scene<'_>, orders: &Orders, walker: &Walker) -> Aim {
         let (trail, state) = (&scene.trail, scene.trail.state);
         if walker.apart || self.flags & (StationFlags::SEATED | StationFlags::LEFT_BEHIND) != StationFlags::SEATED {
             self.seat(scene, walker);
@@ -285,8 +252,8 @@ impl Station {
     /// It starts to turn as early as it needs to, and the farther out it is, the earlier its side swings round.
     #[inline(always)]
     fn look_ahead(&self, scene: &Scene<'_>, spot: &Spot, cruise: f32, walker: &Walker, sight: f32) -> (Vec3, Vec3) {
-        let turning = min(cruise * max(scene.seconds, 0.8 * cruise / walker.acceleration), 2.0);
-        let (bend, [cursor, _]) = (1.5 * self.lateral.abs(), self.cursors);
+        let turning = min(cruise * max(scene.seconds, TURNING * cruise / walker.acceleration), LONGEST_TURN);
+        let (bend, [cursor, _]) = (SWING * self.lateral.abs(), self.cursors);
         let course = scene.trail.course(spot, self.mark, cursor, min(turning, sight));
         (course, if bend > turning { scene.trail.course(spot, self.mark, cursor, min(bend, sight)) } else { course })
     }
@@ -331,9 +298,14 @@ impl Station {
     #[inline(always)]
     fn face(&mut self, course: Vec3, orders: &Orders, metres: f32) {
         let squared = course.level().length_squared();
-        if squared > 0.04 {
+        if squared > LEAST_COURSE {
             self.heading = course.level() * (1.0 / sqrt(squared));
         }
+        self.keep_side(orders, metres);
+    }
+
+    /// Notes when a follower that keeps its side of the road has turned back, over the step's `metres`.
+    pub fn keep_side(&mut self, orders: &Orders, metres: f32) {
         if orders.flags.contains(OrderFlags::KEEP_SIDE) {
             if self.heading.dot(self.settled) < -0.3 {
                 self.flags.toggle(StationFlags::MIRRORED);

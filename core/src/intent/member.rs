@@ -140,6 +140,9 @@ impl Member {
 }
 
 impl MemberFlags {
+    /// The policies under which the library does not move a member.
+    pub const APART: Self = Self::HOLD.union(Self::FREE).union(Self::SUSPENDED);
+
     pub fn policies(self) -> (MovePolicy, DriverPolicy) {
         let moves = match (self.contains(Self::HOLD), self.contains(Self::FREE)) {
             (true, _) => MovePolicy::Hold,

@@ -55,7 +55,7 @@ impl State<'_> {
         let mut pace = Pace { top_speed: MAX_LENGTH, acceleration: MAX_LENGTH, extent: 0.0 };
         for member in self.units.members.get(squad) {
             let Some(motion) = self.bodies.motions.get(member.body as usize) else { continue };
-            let apart = member.flags.intersects(MemberFlags::HOLD | MemberFlags::FREE | MemberFlags::SUSPENDED);
+            let apart = member.flags.intersects(MemberFlags::APART);
             if motion.flags.contains(MotionFlags::PLACED) && !apart {
                 pace.top_speed = min(pace.top_speed, motion.top_speed);
                 pace.acceleration = min(pace.acceleration, motion.acceleration);

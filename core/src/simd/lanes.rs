@@ -5,7 +5,7 @@ use core::ops::{Add, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use pulp::Simd;
 
-use super::{Floats, MAX_LANES, Mask};
+use super::{Floats, MAX_LANES, Mask, Words};
 use crate::math::{Basis, Vec3};
 use crate::memory::SliceExt;
 
@@ -45,6 +45,29 @@ impl Column {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, at: usize) -> Floats<S> {
         Floats::load(simd, &self.0, at)
+    }
+
+    /// [`Self::load`] for a column that holds words.
+    #[inline(always)]
+    pub fn words<S: Simd>(&self, simd: S, at: usize) -> Words<S> {
+        Words::of(self.load(simd, at))
+    }
+
+    /// In each lane from `at` on, the number at `places`: of `low` in the first half, and of `high` in the second.
+    #[inline(always)]
+    pub fn pick<S: Simd>(low: &Self, high: &Self, at: usize, places: Words<S>) -> Floats<S> {
+        let simd = places.floats().0;
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let (Some(pulp::x86::V3 { avx, avx2, .. }), Ok(places)) =
+            (super::avx2(simd), bytemuck::try_cast(places.floats().1))
+        {
+            let low = avx2._mm256_permutevar8x32_ps(bytemuck::cast(*low), places);
+            let high = avx2._mm256_permutevar8x32_ps(bytemuck::cast(*high), places);
+            return bytemuck::cast::<_, Self>(avx._mm256_blend_ps::<0xF0>(low, high)).load(simd, at);
+        }
+        // No narrower vector has lanes in both halves.
+        let column = if at < MAX_LANES / 2 { low } else { high };
+        places.map(|place| column.get(place as usize).to_bits()).floats()
     }
 
     #[inline(always)]
@@ -124,12 +147,6 @@ impl<S: Simd> Triple<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
-    /// The dot product seen from above.
-    #[inline(always)]
-    pub fn level_dot(self, other: Self) -> Floats<S> {
-        self.x * other.x + self.y * other.y
-    }
-
     /// The squared length, with the square of the height counted `height` times.
     #[inline(always)]
     pub fn weighted_squared(self, height: Floats<S>) -> Floats<S> {
@@ -186,6 +203,13 @@ impl<S: Simd> Mask<S> {
     pub fn below(simd: S, first: usize, count: usize) -> Self {
         let numbers = Floats::load(simd, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], 0);
         numbers.less(Floats::splat(simd, (count as i32 - first as i32) as f32))
+    }
+
+    /// Lane `n` is true if bit `n` is set.
+    #[inline(always)]
+    pub fn of_bits(simd: S, bits: u32) -> Self {
+        let own = bytemuck::cast::<_, Column>([1u32, 2, 4, 8, 16, 32, 64, 128]).words(simd, 0);
+        (own & bits).equals(own)
     }
 
     /// Bit `n` is set if lane `n` is true.

@@ -1,6 +1,6 @@
-//! Flag words in lanes.
+//! Flags and wrapping integers in lanes.
 
-use core::ops::{BitAnd, BitOr};
+use core::ops::{Add, BitAnd, BitOr, Sub};
 
 use pulp::Simd;
 
@@ -29,6 +29,42 @@ impl<S: Simd> Words<S> {
     #[inline(always)]
     pub fn equals(self, other: Self) -> Mask<S> {
         Mask(self.0, self.0.equal_u32s(self.1, other.1))
+    }
+
+    /// [`Floats::halves`] for words.
+    #[inline(always)]
+    pub fn halves(simd: S, at: usize, low: u32, high: u32) -> Self {
+        Self::of(Floats::halves(simd, at, f32::from_bits(low), f32::from_bits(high)))
+    }
+
+    /// Changes one lane after another.
+    #[inline(always)]
+    pub(super) fn map(mut self, change: impl Fn(u32) -> u32) -> Self {
+        let lanes = bytemuck::try_cast_slice_mut(core::slice::from_mut(&mut self.1)).unwrap_or_default();
+        lanes.iter_mut().for_each(|lane: &mut u32| *lane = change(*lane));
+        self
+    }
+
+    /// Each word as a signed number.
+    #[inline(always)]
+    pub fn signed(self) -> Floats<S> {
+        self.map(|word| (word as i32 as f32).to_bits()).floats()
+    }
+
+    /// Each number rounded toward zero, as a signed word. Platforms agree only on those that fit.
+    #[inline(always)]
+    pub fn truncated(floats: Floats<S>) -> Self {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let (Some(pulp::x86::V3 { avx, .. }), Ok(lanes)) = (super::avx2(floats.0), bytemuck::try_cast(floats.1)) {
+            return bytemuck::cast::<_, super::Column>(avx._mm256_cvttps_epi32(lanes)).words(floats.0, 0);
+        }
+        Self::of(floats).map(|bits| f32::from_bits(bits) as i32 as u32)
+    }
+
+    /// The lanes that are negative as signed numbers.
+    #[inline(always)]
+    pub fn is_negative(self) -> Mask<S> {
+        self.has(1 << 31)
     }
 
     /// The lanes that have all of `bits`.
@@ -64,6 +100,22 @@ impl<S: Simd> BitOr for Words<S> {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(self.0, self.0.or_u32s(self.1, other.1))
+    }
+}
+
+impl<S: Simd> Add for Words<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0, self.0.add_u32s(self.1, other.1))
+    }
+}
+
+impl<S: Simd> Sub for Words<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0, self.0.sub_u32s(self.1, other.1))
     }
 }
 

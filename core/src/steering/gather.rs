@@ -5,8 +5,9 @@ use core::mem::offset_of;
 use bytemuck::Zeroable;
 use pulp::{Simd, WithSimd};
 
+use super::Block;
 use super::pass::HALF;
-use super::workspace::{Block, Workspace};
+use super::workspace::Workspace;
 use super::{Frame, Pass};
 use crate::body::{Motion, MotionFlags};
 use crate::intent::{Member, MemberFlags};

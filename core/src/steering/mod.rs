@@ -6,6 +6,7 @@
 //! workspace holds the hot fields of one group, or of a batch of small ones, in lanes. Lanes never affect each other
 //! across groups, so no result depends on how groups were batched.
 
+mod block;
 mod gather;
 mod give_way;
 mod modify;
@@ -17,13 +18,14 @@ mod seek;
 mod sink;
 mod workspace;
 
+pub(crate) use block::{Aim, Block};
 pub(crate) use modify::Surroundings;
 pub use modify::{ModifierCallback, ModifierContext};
-pub(crate) use pass::{BATCH, Flow, Pass};
+pub(crate) use pass::{BATCH, Flow, HALF, Pass};
 pub(crate) use seek::stopping_rate;
 pub(crate) use sink::Sink;
 pub use sink::{IntentSink, Steered};
-pub(crate) use workspace::{Aim, Gathered, Presence, RigidMotion, Workspace, Workspaces};
+pub(crate) use workspace::{Gathered, Presence, RigidMotion, Workspace, Workspaces};
 
 use crate::body::Bodies;
 use crate::intent::{GroupFlags, Modifiers};

@@ -2,9 +2,10 @@
 
 use pulp::{Simd, WithSimd};
 
+use super::Block;
 use super::give_way::Pair;
 use super::pass::HALF;
-use super::workspace::{Block, PAIRS_PER_MEMBER, Workspace};
+use super::workspace::{PAIRS_PER_MEMBER, Workspace};
 use crate::math::{Vec3, max};
 use crate::memory::SliceExt;
 use crate::simd::{Backend, Floats, MAX_LANES, Mask, Triple, lane_starts};

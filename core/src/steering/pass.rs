@@ -8,7 +8,7 @@ use crate::math::{Point, Vec3};
 use crate::simd::MAX_LANES;
 
 /// A group of up to this many members takes half a block. A larger one takes whole blocks.
-pub(super) const HALF: usize = MAX_LANES / 2;
+pub(crate) const HALF: usize = MAX_LANES / 2;
 /// The most groups that are steered together.
 pub(crate) const BATCH: usize = 8;
 

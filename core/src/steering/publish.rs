@@ -2,7 +2,8 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::workspace::{Block, Workspace, ahead};
+use super::Block;
+use super::workspace::{Workspace, ahead};
 use super::{Frame, Pass};
 use crate::body::Motion;
 use crate::intent::{Member, MemberFlags};

@@ -2,14 +2,15 @@
 
 use pulp::{Simd, WithSimd};
 
+use super::Block;
 use super::give_way::{BRAKING, MARGIN, reaction_seconds};
 use super::obstacle::{BERTH, HORIZON};
 use super::pass::HALF;
-use super::workspace::{Block, Workspace, ahead};
+use super::workspace::{Workspace, ahead};
 use super::{BATCH, Frame, Pass};
 use crate::intent::{Member, MemberFlags};
 use crate::math::{max, sqrt};
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, prefetch_lines};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, lane_starts, prefetch_lines};
 
 /// The share of its acceleration that a member plans to brake with. The rest absorbs disturbances.
 const ARRIVAL_BRAKING: f32 = 0.65;
@@ -110,7 +111,7 @@ impl WithSimd for Seek<'_, '_> {
                 let wanted = feed + closing;
 
                 let near = Floats::halves(simd, at, low.group.arrive_distance, high.group.arrive_distance);
-                let flags = Words::of(bytemuck::cast::<_, Column>(block.flags).load(simd, at));
+                let flags = bytemuck::cast::<_, Column>(block.flags).words(simd, at);
                 let rest = flags.has(MemberFlags::MOVING.bits()).select(near, near + near);
                 let resting = distance.less(rest) & feed_squared.less(all!(STILL * STILL));
                 let limited = (block.speed_limit.load(simd, at) / wanted.dot(wanted).sqrt().max(tiny)).min(one);
@@ -155,7 +156,7 @@ impl WithSimd for Seek<'_, '_> {
                 let drift = drift.sqrt() + term!(Floats: flow.spin) * away;
                 let braking = drift * block.slowness.load(simd, at) * all!(1.0 / BRAKING);
                 let stopping = drift * (all!(reaction_seconds(seconds)) + braking);
-                let status = Words::of(bytemuck::cast::<_, Column>(block.status).load(simd, at));
+                let status = bytemuck::cast::<_, Column>(block.status).words(simd, at);
                 let (present, radius) = (status.has(MemberFlags::VALID.bits()), block.radius.load(simd, at));
                 let reach = present.select(radius + all!(0.5 * MARGIN) + stopping, all!(-1e15));
                 block.reach.store(at, reach);
@@ -163,11 +164,12 @@ impl WithSimd for Seek<'_, '_> {
                 strays |= (outside_its_cell & present).bits() << at;
 
                 if low.leader.radius >= 0.0 || high.leader.radius >= 0.0 {
-                    let between = term!(Triple: leader.position) - block.position.load(simd, at);
+                    let between = (term!(Triple: leader.position) - block.position.load(simd, at)).level();
                     let own = term!(Triple: leader.velocity);
-                    let closing = between.level_dot(velocity - own).max(between.level_dot(actual - own)).max(zero);
+                    let closing =
+                        between.dot((velocity - own).level()).max(between.dot((actual - own).level())).max(zero);
                     let clearance = radius + (term!(Floats: leader.radius) + all!(BERTH + 0.01));
-                    let room = between.level_dot(between) - clearance * clearance;
+                    let room = between.dot(between) - clearance * clearance;
                     threatened |= (room.less(closing * all!(2.0 * HORIZON)) & present).bits() << at;
                 }
             }

@@ -1,64 +1,17 @@
 //! One job's scratch memory, and the loading of a group into it.
 
-use bytemuck::{Pod, Zeroable};
 use pulp::{Simd, WithSimd};
 
 use super::give_way::{Agent, Pair};
 use super::pass::HALF;
-use super::{BATCH, Frame, Pass};
+use super::{Aim, BATCH, Block, Frame, Pass};
 use crate::intent::MemberFlags;
 use crate::math::{Basis, Vec3, max, min};
 use crate::memory::{Carver, SliceExt};
-use crate::simd::{Column, Columns, MAX_LANES, Quads, Square, Triple, lane_starts};
+use crate::simd::{Column, MAX_LANES, Triple, lane_starts};
 
 /// The pairs kept for each member. A disc touches at most six of its size, and each pair serves two members.
 pub(super) const PAIRS_PER_MEMBER: usize = 10;
-
-/// Eight members, field by field. Positions are relative to the group's origin.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Block {
-    /// Rows of the members' and the bodies' records, on their way to or from columns.
-    pub rows: [Square; 3],
-    pub places: Quads,
-    /// The turns in the batch of the groups that the two halves belong to.
-    pub owners: [u32; 2],
-    padding: [u32; 6],
-
-    /// The members' own flags and slots, as the step will leave them.
-    pub flags: [MemberFlags; MAX_LANES],
-    pub slot: Column,
-    pub position: Columns,
-    /// The velocity that the body really has.
-    pub actual: Columns,
-    pub radius: Column,
-    pub top_speed: Column,
-    pub acceleration: Column,
-    pub stalled: Column,
-    /// `MemberFlags`: `VALID` and the policies.
-    pub status: [MemberFlags; MAX_LANES],
-
-    pub target: Columns,
-    pub prediction: Columns,
-    pub facing: Columns,
-    /// From the body to its goal. Until the group is aimed, the member's offset.
-    pub error: Columns,
-    pub feed: Columns,
-    pub speed_limit: Column,
-    /// The largest share of the error to close in a second.
-    pub rate: Column,
-    /// Scales the velocity; zero for a member that is not to move.
-    pub scale: Column,
-    pub catch_up: Column,
-
-    pub velocity: Columns,
-    pub response: Column,
-    /// The distance to the target, and one over the acceleration.
-    pub away: Column,
-    pub slowness: Column,
-    /// Two members may meet if they are nearer than the sum of their reaches.
-    pub reach: Column,
-}
 
 /// How many records after a batch's own to prefetch. The kernels share that out, so that memory works while they do.
 #[inline(always)]
@@ -95,24 +48,6 @@ pub(crate) struct Gathered {
     pub top_speed: f32,
     pub acceleration: f32,
     pub presence: Presence,
-}
-
-/// Where one member is to go.
-#[derive(Clone, Copy)]
-pub(crate) struct Aim {
-    /// The slot and its velocity, as the intent reports them.
-    pub target: Vec3,
-    pub prediction: Vec3,
-    pub facing: Vec3,
-    /// The member moves with `feed`, and closes on `goal` without overshooting it.
-    pub goal: Vec3,
-    pub feed: Vec3,
-    /// Caps the speed; giving way may still use `top_speed`.
-    pub speed_limit: f32,
-    /// Caps every speed, as the body's own top speed does.
-    pub top_speed: f32,
-    /// The distance from `target` at which the response ratio is 1.
-    pub catch_up: f32,
 }
 
 /// A pivot at the group's origin.
@@ -222,7 +157,7 @@ impl<'w> Workspace<'w> {
 
     /// The blocks that hold members. Their other lanes are absent.
     #[inline(always)]
-    pub(super) fn used(&mut self) -> &mut [Block] {
+    pub fn used(&mut self) -> &mut [Block] {
         self.blocks.front_mut(self.filled)
     }
 
@@ -269,6 +204,12 @@ impl<'w> Workspace<'w> {
     pub fn turn(&mut self, member: usize, turn: impl FnOnce(Vec3) -> Vec3) {
         let Some((block, lane)) = self.lane_mut(member) else { return };
         block.facing.set(lane, turn(block.facing.get(lane)));
+    }
+
+    /// Whether [`Block::aim`] has aimed a member.
+    #[inline(always)]
+    pub fn is_aimed(&self, member: usize) -> bool {
+        self.lane(member).is_some_and(|(block, lane)| block.aimed >> lane & 1 == 1)
     }
 
     /// Aims one member.
@@ -325,23 +266,6 @@ impl<'w> Workspace<'w> {
             }
         }
         longest
-    }
-}
-
-impl Block {
-    /// The groups that its halves belong to.
-    #[inline(always)]
-    pub fn groups<'s, 'p>(&self, passes: &'s [Pass<'p>]) -> Option<[&'s Pass<'p>; 2]> {
-        let [low, high] = self.owners;
-        Some([passes.get(low as usize)?, passes.get(high as usize)?])
-    }
-
-    #[inline(always)]
-    pub fn set_status(&mut self, lane: usize, status: MemberFlags) {
-        self.status.put(lane, status);
-        if status != MemberFlags::VALID && status != MemberFlags::VALID | MemberFlags::SUSPENDED {
-            self.scale.set(lane, 0.0);
-        }
     }
 }
 

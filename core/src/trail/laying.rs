@@ -63,7 +63,7 @@ impl Pen<'_> {
     }
 
     /// Follows the leader through one step.
-    #[inline]
+    #[inline(always)]
     pub fn trace(&mut self, leader: &Sighting<'_>, seconds: f32) {
         let (newest, before) = (self.vertices.at(0), self.state.head);
         let stride = leader.position - self.state.anchor - newest.position;
@@ -92,6 +92,7 @@ impl Pen<'_> {
     }
 
     /// Adds a stride, to the newest segment if it stays straight enough.
+    #[inline(never)]
     fn extend(&mut self, stride: Vec3, length: f32) {
         let (newest, start) = (self.vertices.at(0), self.vertices.at(1));
         let next = Vertex {
@@ -142,6 +143,7 @@ impl Pen<'_> {
     }
 
     /// Notes each stretch that the stride from `before` has walked backward over.
+    #[inline(never)]
     fn find_folds(&mut self, before: Mark, radius: f32) {
         // No wall fits between two places this close that the leader has stood in.
         let width = max(2.5 * radius, 0.5);

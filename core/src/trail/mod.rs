@@ -1,12 +1,14 @@
 //! A leader's trail: the line that it has walked, in a bounded number of vertices.
 
 mod folds;
+mod lanes;
 mod laying;
 
 use core::ops::{Add, Sub};
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use folds::{Folds, Way};
+pub(crate) use lanes::{Marks, Spots, Stretch};
 pub(crate) use laying::{Pen, Sighting};
 
 use crate::math::{Point, Vec3, clamp, max};
@@ -14,6 +16,9 @@ use crate::memory::SliceExt;
 
 /// The farthest behind a leader, in metres, that anything may be placed. Marks twice as far apart still compare.
 pub(crate) const DEEPEST: f32 = 16_000.0;
+
+/// A chord of fewer metres than this has too much rounding in its direction.
+const SHORTEST_COURSE: f32 = 0.01;
 
 /// A place along a trail, in fixed point. It wraps round, so a leader can walk for ever without losing precision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -141,7 +146,7 @@ impl<'t> Trail<'t> {
     /// The mean direction of the `metres` after `spot`, which is at `mark`. It is short where the trail bends.
     #[inline(always)]
     pub fn course(&self, spot: &Spot, mark: Mark, mut cursor: u16, metres: f32) -> Vec3 {
-        if metres <= max(spot.straight, 0.01) {
+        if metres <= max(spot.straight, SHORTEST_COURSE) {
             return spot.direction;
         }
         (self.spot(mark + metres, &mut cursor).position - spot.position) * (1.0 / metres)

@@ -1,0 +1,242 @@
+//! The follow controller's usual case, in vectors: the leader walks on, and the follower is in its slot.
+//!
+//! Every other follower is left to [`Station::advance`](super::Station::advance).
+
+use core::mem::offset_of;
+
+use bytemuck::Zeroable;
+use pulp::{Simd, WithSimd};
+
+use super::advance::Turn;
+use super::orders::CATCH_UP;
+use super::station::{
+    BLOCKED_SECONDS, HURRY, LEAST_COURSE, LONGEST_TURN, SLACK, STOPPED_SECONDS, SWING, Scene, TURNING,
+};
+use super::{FollowerRecord, OrderFlags, StationFlags};
+use crate::math::max;
+use crate::memory::SliceExt;
+use crate::simd::{Column, Floats, Level, MAX_LANES, Mask, Square, Words, lane_starts, set_window, transpose, window};
+use crate::steering::{Aim, Block, Frame, HALF, Pass, Workspace};
+use crate::trail::{Marks, Spots, Stretch};
+
+/// Where a record's two rows start. Only the second changes.
+const ORDERS: usize = offset_of!(FollowerRecord, orders.speed);
+const STATION: usize = offset_of!(FollowerRecord, station.mark);
+const _: () = assert!(
+    offset_of!(FollowerRecord, orders.catch_up_distance) == ORDERS + 4
+        && offset_of!(FollowerRecord, orders.catch_up_speed) == ORDERS + 8
+        && offset_of!(FollowerRecord, orders.flags) == ORDERS + 15
+        && offset_of!(FollowerRecord, station.depth) == ORDERS + 16
+        && offset_of!(FollowerRecord, station.lateral) == ORDERS + 20
+        && offset_of!(FollowerRecord, station.offset) == STATION + 4
+        && offset_of!(FollowerRecord, station.heading) == STATION + 12
+        && offset_of!(FollowerRecord, station.rearmost) == STATION + 20
+        && offset_of!(FollowerRecord, station.flags) == STATION + 30
+);
+
+/// Flags as they lie in their words of a record.
+const KEEP_SIDE: u32 = u32::from_ne_bytes([0, 0, 0, OrderFlags::KEEP_SIDE.bits()]);
+const fn in_word(flags: StationFlags) -> u32 {
+    let [first, second] = flags.bits().to_ne_bytes();
+    u32::from_ne_bytes([0, 0, first, second])
+}
+
+/// Aims the batch's followers that keep pace, and moves their stations. Sets each turn's `needed` and `unfinished`.
+#[inline(always)]
+pub(super) fn keep_pace(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &[Pass<'_>], turns: &mut [Turn<'_>]) {
+    frame.backend.run(KeepPace { blocks: work.used(), passes, turns, seconds: frame.seconds });
+}
+
+struct KeepPace<'k, 'p, 't> {
+    blocks: &'k mut [Block],
+    passes: &'k [Pass<'p>],
+    turns: &'k mut [Turn<'t>],
+    seconds: f32,
+}
+
+/// A block's followers, field by field.
+#[derive(Zeroable)]
+struct Followers {
+    orders: Square,
+    stations: Square,
+    /// Each one's predecessor's `rearmost`, as of the last step.
+    before: Column,
+    /// How many metres of trail each needs.
+    needed: Column,
+    /// A bit for each that keeps its side of the road.
+    keeping_side: u32,
+}
+
+impl WithSimd for KeepPace<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { blocks, passes, turns, seconds } = self;
+        let rate = Scene::rate(seconds);
+        for (number, block) in blocks.iter_mut().enumerate() {
+            let Some(halves @ [(low, low_place), (high, high_place)]) = block.halves(number, passes) else { continue };
+            let (Some(low), Some(high)) = (turns.get(low), turns.get(high)) else { continue };
+            let mut followers: Followers = Zeroable::zeroed();
+            let stretches = [&followers.load(simd, 0, low, low_place), &followers.load(simd, HALF, high, high_place)];
+            (followers.orders, followers.stations) =
+                (transpose(simd, followers.orders), transpose(simd, followers.stations));
+
+            let (wanted, marks, metres) = followers.look_ahead(simd, block, stretches, seconds);
+            let mut spots = [Spots::zeroed(); 3];
+            for (spots, marks) in spots.iter_mut().zip(&marks) {
+                let missed = spots.find(simd, stretches, marks) & wanted;
+                if missed != 0 {
+                    seek(spots, missed, marks, [(low, low_place), (high, high_place)]);
+                }
+            }
+            followers.advance(simd, block, stretches, wanted, (&spots, metres), [seconds, rate]);
+
+            let ([Spots { cursor, .. }, ..], rows) = (spots, transpose(simd, followers.stations));
+            for ((turn, place), first) in halves.into_iter().zip([0, HALF]) {
+                let Some(turn) = turns.get_mut(turn) else { continue };
+                let records = turn.followers.get_mut(place..).unwrap_or_default();
+                let done = (block.aimed() & !followers.keeping_side) >> first;
+                turn.unfinished |= !done & ((1 << records.len().min(HALF)) - 1) != 0;
+                for lane in first..first + HALF {
+                    let Some(record) = records.get_mut(lane - first) else { break };
+                    if block.aimed() >> lane & 1 == 1 {
+                        rows.get(lane).into_iter().for_each(|row| set_window(record, STATION, row));
+                        record.station.cursors.put(0, cursor.get(lane).to_bits() as u16);
+                        turn.needed = max(turn.needed, followers.needed.get(lane));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Finds the points of the `lanes` that lie off their stretches.
+#[inline(never)]
+fn seek(spots: &mut Spots, lanes: u32, marks: &Column, [low, high]: [(&Turn<'_>, usize); 2]) {
+    for lane in (0..MAX_LANES).filter(|lane| lanes >> lane & 1 == 1) {
+        let (turn, place) = if lane < HALF { low } else { high };
+        let cursor = turn.followers.get(place + lane % HALF).map_or(0, |it| it.station.cursors.at(0));
+        spots.seek(lane, &turn.trail(), marks, cursor);
+    }
+}
+
+impl Followers {
+    /// Takes the rows of half a block from `lane` on, and returns the stretch of trail that they are on.
+    #[inline(always)]
+    fn load<'t, S: Simd>(&mut self, simd: S, lane: usize, turn: &'t Turn<'_>, place: usize) -> Stretch<'t> {
+        let (records, mut deepest) = (turn.followers.get(place..).unwrap_or_default(), 0);
+        for row in 0..HALF {
+            let record: &FollowerRecord = records.get(row).unwrap_or(const { &bytemuck::zeroed() });
+            let predecessor = turn.followers.get(usize::from(record.station.predecessor).wrapping_sub(1));
+            self.orders.put(lane + row, window(record, ORDERS));
+            self.stations.put(lane + row, window(record, STATION));
+            self.before.set(lane + row, predecessor.map_or(0.0, |it| it.station.rearmost));
+            deepest = deepest.max(record.station.cursors.at(0));
+        }
+        Stretch::new(simd, &turn.train.trail, turn.vertices, turn.leader.position, deepest)
+    }
+
+    /// Returns a bit for each that may keep pace; the marks of its station, course and outlook; and the metres to those.
+    #[inline(always)]
+    fn look_ahead<S: Simd>(
+        &self,
+        simd: S,
+        block: &Block,
+        [low, high]: [&Stretch<'_>; 2],
+        seconds: f32,
+    ) -> (u32, [Column; 3], [Column; 2]) {
+        const WATCHED: StationFlags =
+            StationFlags::all().difference(StationFlags::IN_LANE.union(StationFlags::MIRRORED));
+        let ([speed, _, _, _, _, lateral, ..], [mark, .., flags]) = (&self.orders, &self.stations);
+        let (low, high) = (low.trail.state, high.trail.state);
+        let (mut wanted, [mut near, mut far, mut course, mut outlook]) = (0, [*mark; 4]);
+        for at in lane_starts::<S>() {
+            let (body, mark) = (block.bodies(simd, at), Marks(mark.words(simd, at)));
+            let behind = Marks::halves(simd, at, low.head, high.head) - mark;
+            let seated = flags.words(simd, at) & in_word(WATCHED);
+            let usual = seated.equals(Words::splat(simd, in_word(StationFlags::SEATED)))
+                & Words::halves(simd, at, low.folds.count, high.folds.count).equals(Words::splat(simd, 0))
+                & Floats::halves(simd, at, low.still, high.still).less(Floats::splat(simd, STOPPED_SECONDS))
+                & !Floats::splat(simd, BLOCKED_SECONDS).less(body.stalled)
+                & !(behind - body.radius).less(self.before.load(simd, at));
+            wanted |= (usual & body.steered).bits() << at;
+
+            let cruise = speed.load(simd, at).max(Floats::halves(simd, at, low.pace, high.pace));
+            let stopping = Floats::splat(simd, TURNING) * cruise / body.acceleration.max(Floats::splat(simd, 1e-4));
+            let turning = (cruise * stopping.max(Floats::splat(simd, seconds))).min(Floats::splat(simd, LONGEST_TURN));
+            let bend = (Floats::splat(simd, SWING) * lateral.load(simd, at).abs()).max(turning).min(behind);
+            near.store(at, turning.min(behind));
+            far.store(at, bend);
+            course.store(at, (mark + turning.min(behind)).0.floats());
+            outlook.store(at, (mark + bend).0.floats());
+        }
+        (wanted, [*mark, course, outlook], [near, far])
+    }
+
+    /// Moves every station through the step, and aims those of the `wanted` that are in their slots.
+    #[inline(always)]
+    fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        block: &mut Block,
+        [low, high]: [&Stretch<'_>; 2],
+        wanted: u32,
+        ([spot, onward, beyond], [near, far]): (&[Spots; 3], [Column; 2]),
+        [seconds, rate]: [f32; 2],
+    ) {
+        let [speed, catch_up, catch_up_speed, order_flags, depth, lateral, ..] = &self.orders;
+        let [marks, offset_x, offset_y, heading_x, heading_y, rearmost, _, flags] = &mut self.stations;
+        let (low, high) = (low.trail.state, high.trail.state);
+        let (zero, one, seconds, rate) = (
+            Floats::splat(simd, 0.0),
+            Floats::splat(simd, 1.0),
+            Floats::splat(simd, seconds),
+            Floats::splat(simd, rate),
+        );
+        for at in lane_starts::<S>() {
+            let (mark, head) = (Marks(marks.words(simd, at)), Marks::halves(simd, at, low.head, high.head));
+            let (depth, lateral) = (depth.load(simd, at), lateral.load(simd, at));
+            let (behind, pace) = (head - mark, Floats::halves(simd, at, low.pace, high.pace));
+            let side = flags.words(simd, at).has(in_word(StationFlags::MIRRORED)).select(zero - lateral, lateral);
+            let offset = Level { x: offset_x.load(simd, at), y: offset_y.load(simd, at) };
+            let heading = Level { x: heading_x.load(simd, at), y: heading_y.load(simd, at) };
+            let (goal, direction) = (spot.position.load(simd, at) + offset, spot.direction.load(simd, at));
+            let (lag, shift) = (behind - depth, heading.right() * side - offset);
+            let error = (goal - block.bodies(simd, at).position).level();
+            let astray = Floats::splat(simd, SLACK * SLACK).less(lag * lag + error.dot(error) + shift.dot(shift));
+
+            let course = spot.course(simd, at, onward, near.load(simd, at));
+            let outlook = spot.course(simd, at, beyond, far.load(simd, at)).level();
+            let (squared, least) = (outlook.dot(outlook), Floats::splat(simd, LEAST_COURSE));
+            let (facing, turns) = (outlook * (one / squared.max(least).sqrt()), least.less(squared));
+            let facing = Level { x: turns.select(facing.x, heading.x), y: turns.select(facing.y, heading.y) };
+            let (closing, drift) = ((pace + lag * rate).max(zero), shift * rate);
+            let (mark, moved) = (mark + closing * seconds, offset + drift * seconds);
+            marks.store(at, mark.0.floats());
+            offset_x.store(at, moved.x);
+            offset_y.store(at, moved.y);
+            heading_x.store(at, facing.x);
+            heading_y.store(at, facing.y);
+            rearmost.store(at, behind);
+            self.needed.store(at, (head - mark).max(depth));
+            self.keeping_side |= order_flags.words(simd, at).has(KEEP_SIDE).bits() << at;
+
+            // One that is ahead of its station slows or holds, and never walks back.
+            let (feed, forward) = (course * closing + drift, heading.with_height(course.z));
+            let (ahead, going) = ((zero - error.dot(heading)).max(zero), feed.level().dot(heading));
+            let (cruise, given) = (speed.load(simd, at).max(pace), catch_up_speed.load(simd, at));
+            let aim = Aim {
+                target: goal + shift + direction * lag,
+                prediction: direction * pace,
+                facing: facing.with_height(zero),
+                goal: goal + forward * ahead,
+                feed: feed + forward * ((going - ahead * rate).max(zero) - going),
+                speed_limit: Floats::splat(simd, HURRY) * cruise,
+                top_speed: zero.less(given).select(given, Floats::splat(simd, CATCH_UP) * cruise),
+                catch_up: catch_up.load(simd, at),
+            };
+            block.aim(at, Mask::of_bits(simd, wanted >> at) & !astray, &aim);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The unit of a workspace: the members that one vector holds.
+
+use bytemuck::{Pod, Zeroable};
+use pulp::Simd;
+
+use super::{HALF, Pass};
+use crate::intent::MemberFlags;
+use crate::math::Vec3;
+use crate::memory::SliceExt;
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Mask, Quads, Square, Triple, Words};
+
+/// Eight members, field by field. Positions are relative to the group's origin.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Block {
+    /// Rows of the members' and the bodies' records, on their way to or from columns.
+    pub(super) rows: [Square; 3],
+    pub(super) places: Quads,
+    /// The turns in the batch of the groups that the two halves belong to.
+    pub(super) owners: [u32; 2],
+    pub(super) aimed: u32,
+    padding: [u32; 5],
+
+    /// The members' own flags and slots, as the step will leave them.
+    pub(super) flags: [MemberFlags; MAX_LANES],
+    pub(super) slot: Column,
+    pub(super) position: Columns,
+    /// The velocity that the body really has.
+    pub(super) actual: Columns,
+    pub(super) radius: Column,
+    pub(super) top_speed: Column,
+    pub(super) acceleration: Column,
+    pub(super) stalled: Column,
+    /// `MemberFlags`: `VALID` and the policies.
+    pub(super) status: [MemberFlags; MAX_LANES],
+
+    pub(super) target: Columns,
+    pub(super) prediction: Columns,
+    pub(super) facing: Columns,
+    /// From the body to its goal. Until the group is aimed, the member's offset.
+    pub(super) error: Columns,
+    pub(super) feed: Columns,
+    pub(super) speed_limit: Column,
+    /// The largest share of the error to close in a second.
+    pub(super) rate: Column,
+    /// Scales the velocity; zero for a member that is not to move.
+    pub(super) scale: Column,
+    pub(super) catch_up: Column,
+
+    pub(super) velocity: Columns,
+    pub(super) response: Column,
+    /// The distance to the target, and one over the acceleration.
+    pub(super) away: Column,
+    pub(super) slowness: Column,
+    /// Two members may meet if they are nearer than the sum of their reaches.
+    pub(super) reach: Column,
+}
+
+/// Where a member is to go, or one in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim<V = Vec3, F = f32> {
+    /// The slot and its velocity, as the intent reports them.
+    pub target: V,
+    pub prediction: V,
+    pub facing: V,
+    /// The member moves with `feed`, and closes on `goal` without overshooting it.
+    pub goal: V,
+    pub feed: V,
+    /// Caps the speed; giving way may still use `top_speed`.
+    pub speed_limit: F,
+    /// Caps every speed, as the body's own top speed does.
+    pub top_speed: F,
+    /// The distance from `target` at which the response ratio is 1.
+    pub catch_up: F,
+}
+
+/// A member's body in each lane.
+pub(crate) struct Bodies<S: Simd> {
+    pub position: Triple<S>,
+    pub radius: Floats<S>,
+    pub acceleration: Floats<S>,
+    pub stalled: Floats<S>,
+    /// Whether the library moves it, and did in the last step without its being cut off.
+    pub steered: Mask<S>,
+}
+
+impl Block {
+    /// The groups that its halves belong to.
+    #[inline(always)]
+    pub(super) fn groups<'s, 'p>(&self, passes: &'s [Pass<'p>]) -> Option<[&'s Pass<'p>; 2]> {
+        let [low, high] = self.owners;
+        Some([passes.get(low as usize)?, passes.get(high as usize)?])
+    }
+
+    #[inline(always)]
+    pub(super) fn set_status(&mut self, lane: usize, status: MemberFlags) {
+        self.status.put(lane, status);
+        if status != MemberFlags::VALID && status != MemberFlags::VALID | MemberFlags::SUSPENDED {
+            self.scale.set(lane, 0.0);
+        }
+    }
+
+    /// For each half, its group's turn in the batch and its first member's place. This block is the batch's `number`th.
+    #[inline(always)]
+    pub fn halves(&self, number: usize, passes: &[Pass<'_>]) -> Option<[(usize, usize); 2]> {
+        let ([low, high], [lower, higher], lane) = (self.groups(passes)?, self.owners, number * MAX_LANES);
+        Some([
+            (lower as usize, lane.wrapping_sub(low.first)),
+            (higher as usize, (lane + HALF).wrapping_sub(high.first)),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn bodies<S: Simd>(&self, simd: S, at: usize) -> Bodies<S> {
+        const APART: MemberFlags = MemberFlags::APART.union(MemberFlags::CUT_OFF);
+        let [status, flags] = bytemuck::cast::<_, [Column; 2]>([self.status, self.flags]);
+        let status = status.words(simd, at) | (flags.words(simd, at) & APART.bits());
+        Bodies {
+            position: self.position.load(simd, at),
+            radius: self.radius.load(simd, at),
+            acceleration: self.acceleration.load(simd, at),
+            stalled: self.stalled.load(simd, at),
+            steered: status.equals(Words::splat(simd, MemberFlags::VALID.bits())),
+        }
+    }
+
+    /// Aims the members in `lanes`, counting from lane `at`. The others are still to be aimed one by one.
+    #[inline(always)]
+    pub fn aim<S: Simd>(&mut self, at: usize, lanes: Mask<S>, aim: &Aim<Triple<S>, Floats<S>>) {
+        let (simd, earlier) = (lanes.0, if at == 0 { 0 } else { self.aimed });
+        let own = self.top_speed.load(simd, at);
+        let top_speed = aim.top_speed.min(own);
+        self.target.store(at, aim.target);
+        self.prediction.store(at, aim.prediction);
+        self.facing.store(at, aim.facing);
+        self.error.store(at, aim.goal - self.position.load(simd, at));
+        self.feed.store(at, aim.feed);
+        self.top_speed.store(at, lanes.select(top_speed, own));
+        self.speed_limit.store(at, aim.speed_limit.min(top_speed));
+        self.catch_up.store(at, aim.catch_up);
+        self.aimed = earlier | lanes.bits() << at;
+    }
+
+    /// A bit for each lane that [`Self::aim`] has aimed.
+    #[inline(always)]
+    pub fn aimed(&self) -> u32 {
+        self.aimed
+    }
+}
