@@ -6,7 +6,6 @@
 mod lanes;
 mod level;
 mod points;
-mod prefetch;
 mod rows;
 mod words;
 
@@ -15,9 +14,10 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
 pub(crate) use level::Level;
 pub(crate) use points::{difference, product, widen_and_scale};
-pub(crate) use prefetch::{prefetch, prefetch_lines};
 use pulp::{Simd, WithSimd};
-pub(crate) use rows::{Quads, Square, copy_window, permute, set_window, transpose, transpose_quads, window};
+pub(crate) use rows::{
+    Quads, Square, absent, copy_window, permute, set_window, spread, transpose, transpose_quads, window,
+};
 pub(crate) use words::Words;
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.

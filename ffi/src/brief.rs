@@ -42,10 +42,10 @@ impl Briefs {
         self.0.is_wanted()
     }
 
-    pub fn write(self, groups: Steered<'_, '_>) {
+    pub fn write(self, groups: &Steered<'_, '_>) {
         groups.for_each(move |body, location, [x, y, z, speed, facing @ .., response], [flags, slot]| {
             let velocity = [x, y, z];
-            self.0.prefetch(body as usize + 32);
+            self.0.prefetch(body as usize, 32 * size_of::<ManipleBriefIntent>());
             self.0.set(body as usize, ManipleBriefIntent { location, velocity, speed, facing, response, flags, slot });
         });
     }

@@ -88,7 +88,7 @@ impl Callback {
     pub fn run(&self, job: Job<'_>, host: FloatMode) {
         let call = |context: &ModifierContext<'_>, draft: &mut Draft| self.call(host, context, draft);
         let (briefs, callback) = (self.briefs, self.function.map(|_| &call as &ModifierCallback<'_>));
-        let write = move |groups: Steered<'_, '_>| briefs.write(groups);
+        let write = move |groups: &Steered<'_, '_>| briefs.write(groups);
         let (mut job, sink) = (Some(job), briefs.is_wanted().then_some(&write as &IntentSink<'_>));
         FloatMode::DEFAULT.run(&mut || job.take().map(|job| job.run_with(callback, sink)));
     }

@@ -9,8 +9,7 @@ use crate::formation::{Slot, SlotStatus, SlotView};
 use crate::handle::{Body, Role};
 use crate::intent::{Bound, Group, GroupRecord, Member, MemberFlags, Roster, RosterPart};
 use crate::math::{Basis, Vec2, Vec3, max};
-use crate::memory::{PoolPart, SliceExt};
-use crate::simd::prefetch_lines;
+use crate::memory::{PoolPart, SliceExt, prefetch_lines};
 use crate::steering::{BATCH, Frame, Pass, Presence, Surroundings, Workspace};
 use crate::tags::TagSet;
 use crate::trail::{Pen, Sighting, Trail, Vertex};
@@ -47,20 +46,24 @@ impl TrainsPart<'_> {
     }
 
     /// Steps every train. Returns whether any raised something for the end of the step.
+    #[inline(never)]
     pub fn run(self, frame: &Frame<'_>, work: &mut Workspace<'_>) -> bool {
         let Self { roster: RosterPart { first, groups, mut members, obstacles }, trains, mut followers, mut vertices } =
             self;
         let (mut passes, mut turns) = (Vec::<_, BATCH>::new(), Vec::<_, BATCH>::new());
         let (mut raised, mut taken) = (0, 0);
-        for ((index, train), group) in (first..).zip(trains).zip(groups).filter(|(_, group)| !group.leader.is_null()) {
-            let Some(leader) = frame.bodies.motions.get(group.leader.index as usize) else { continue };
-            let (members, followers, vertices) = (members.take(index), followers.take(index), vertices.take(index));
-            prefetch_later(train, group, leader, followers, vertices);
-            if !train.flags.contains(TrainFlags::TRACED) {
-                let rear = || rear_of(frame.bodies, leader, members);
-                train.trace(vertices, group, leader, (frame.tick, frame.seconds), &rear);
-            }
-            if taken > 0 && Pass::lanes(taken, members.len()).end > Workspace::SHARED_LANES {
+        let motions = &*frame.bodies.motions;
+        for (place, (train, group)) in trains.iter_mut().zip(groups).enumerate() {
+            let (index, leader) = (first + place as u32, motions.get(group.leader.index as usize));
+            let Some(leader) = leader.filter(|_| !group.leader.is_null()) else { continue };
+            let Some(members) = members.take(index) else { break };
+            let Some(followers) = followers.take(index) else { break };
+            let Some(vertices) = vertices.take(index) else { break };
+            // Later trains mostly have their records, and their leaders, in the same order.
+            prefetch_lines::<2>(&raw const *train, BATCH * size_of::<Train>());
+            prefetch_lines::<1>(&raw const *group, BATCH * size_of::<GroupRecord>());
+            prefetch_lines::<1>(leader, BATCH * size_of::<Motion>());
+            if Pass::lanes(taken, members.len()).end > Workspace::SHARED_LANES && taken > 0 {
                 raised |= steer(frame, work, &mut passes, &mut turns);
                 passes.clear();
                 turns.clear();
@@ -68,8 +71,14 @@ impl TrainsPart<'_> {
             }
             let end = Pass::lanes(taken, members.len()).end;
             // Every group takes at least half a block, so there is room.
-            let _ =
-                passes.push(Pass::new(frame, (group, leader.position), members, obstacles.get_inline(index), taken));
+            let _ = passes.push(Pass::new(
+                frame,
+                (group, leader.position),
+                Some(leader),
+                members,
+                obstacles.get_inline(index),
+                taken,
+            ));
             let _ = turns.push(Turn { index, train, leader, followers, vertices, needed: 0.0, unfinished: false });
             taken = end;
         }
@@ -83,7 +92,7 @@ pub(super) struct Turn<'t> {
     pub train: &'t mut Train,
     pub leader: &'t Motion,
     pub followers: &'t mut [FollowerRecord],
-    pub vertices: &'t [Vertex],
+    pub vertices: &'t mut [Vertex],
     /// The metres of trail that its followers need.
     pub needed: f32,
     /// Whether any follower needs more than keeping pace.
@@ -97,28 +106,16 @@ impl Turn<'_> {
     }
 }
 
-/// Asks for the records of the train one batch on, which are found if it is of the same size as this one.
-#[inline(always)]
-fn prefetch_later(
-    train: &Train,
-    group: &GroupRecord,
-    leader: &Motion,
-    followers: &[FollowerRecord],
-    vertices: &[Vertex],
-) {
-    prefetch_lines::<2>(core::ptr::from_ref(train), BATCH * size_of::<Train>());
-    prefetch_lines::<1>(core::ptr::from_ref(group), BATCH * size_of::<GroupRecord>());
-    prefetch_lines::<1>(core::ptr::from_ref(leader), BATCH * size_of::<Motion>());
-    prefetch_lines::<7>(followers.as_ptr(), BATCH * size_of_val(followers));
-    prefetch_lines::<4>(vertices.as_ptr(), BATCH * size_of_val(vertices));
-}
-
 /// Aims and steers a batch, and returns what its trains raised.
 #[inline(never)]
 fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], turns: &mut [Turn<'_>]) -> u32 {
     let mut raised = 0;
     work.gather(frame, passes);
-    for (pass, Turn { train, leader, followers, .. }) in passes.iter().zip(&mut *turns) {
+    for (pass, Turn { train, leader, followers, vertices, .. }) in passes.iter_mut().zip(&mut *turns) {
+        if !train.flags.contains(TrainFlags::TRACED) {
+            let rear = || rear_of(frame.bodies, leader, pass.members);
+            pass.group.raised |= train.trace(vertices, leader, pass.shift, (frame.tick, frame.seconds), rear);
+        }
         if !train.flags.contains(TrainFlags::LAID_OUT) {
             work.focus(pass);
             let order = core::mem::take(&mut work.links);
@@ -158,25 +155,28 @@ fn rear_of(bodies: &Bodies<'_>, leader: &Motion, members: &[Member]) -> Vec3 {
 }
 
 impl Train {
-    /// Lays the trail through one step. A new one goes toward `rear` if the leader has neither facing nor velocity.
+    /// Lays the trail through a step in which the leader has `moved`, and returns what that raises.
+    ///
+    /// A new trail goes toward `rear` if the leader has neither facing nor velocity.
     #[inline(always)]
     pub fn trace(
         &mut self,
         vertices: &mut [Vertex],
-        group: &mut GroupRecord,
         leader: &Motion,
+        moved: Vec3,
         (tick, seconds): (u32, f32),
-        rear: &dyn Fn() -> Vec3,
-    ) {
-        let (state, velocity) = (&self.trail, leader.velocity(tick));
-        let reach = JUMP + 2.0 * max(leader.top_speed, state.pace) * seconds;
-        if (leader.position - group.origin).length_squared() > reach * reach || state.count == 0 {
-            group.raised |= if state.count > 0 { TELEPORTED } else { 0 };
+        rear: impl FnOnce() -> Vec3,
+    ) -> u32 {
+        let (begun, velocity) = (self.trail.count > 0, leader.velocity(tick));
+        let reach = JUMP + 2.0 * max(leader.top_speed, self.trail.pace) * seconds;
+        let jumped = moved.length_squared() > reach * reach && begun;
+        if jumped || !begun {
             self.begin(vertices, leader, velocity, rear());
         }
         let mut pen = Pen { state: &mut self.trail, vertices };
         let facing = || leader.facing().filter(|_| leader.flags.contains(MotionFlags::FACED));
         pen.trace(&Sighting { position: leader.position, velocity, facing: &facing, radius: leader.radius }, seconds);
+        if jumped { TELEPORTED } else { 0 }
     }
 
     #[cold]

@@ -14,14 +14,18 @@ use super::station::{
 };
 use super::{FollowerRecord, OrderFlags, StationFlags};
 use crate::math::max;
-use crate::memory::SliceExt;
-use crate::simd::{Column, Floats, Level, MAX_LANES, Mask, Square, Words, lane_starts, set_window, transpose, window};
-use crate::steering::{Aim, Block, Frame, HALF, Pass, Workspace};
-use crate::trail::{Marks, Spots, Stretch};
+use crate::memory::{SliceExt, prefetch_lines};
+use crate::simd::{
+    Column, Floats, Level, MAX_LANES, Mask, Square, Words, absent, lane_starts, set_window, spread, transpose, window,
+};
+use crate::steering::{Aim, BATCH, Block, Frame, HALF, Pass, Workspace};
+use crate::trail::{Marks, Spots, Stretch, TrailState};
 
 /// Where a record's two rows start. Only the second changes.
 const ORDERS: usize = offset_of!(FollowerRecord, orders.speed);
 const STATION: usize = offset_of!(FollowerRecord, station.mark);
+const HEAD: usize = offset_of!(TrailState, head);
+const _: () = assert!(offset_of!(TrailState, pace) == HEAD + 8 && offset_of!(TrailState, still) == HEAD + 12);
 const _: () = assert!(
     offset_of!(FollowerRecord, orders.catch_up_distance) == ORDERS + 4
         && offset_of!(FollowerRecord, orders.catch_up_speed) == ORDERS + 8
@@ -31,6 +35,7 @@ const _: () = assert!(
         && offset_of!(FollowerRecord, station.offset) == STATION + 4
         && offset_of!(FollowerRecord, station.heading) == STATION + 12
         && offset_of!(FollowerRecord, station.rearmost) == STATION + 20
+        && offset_of!(FollowerRecord, station.cursors) == STATION + 24
         && offset_of!(FollowerRecord, station.flags) == STATION + 30
 );
 
@@ -84,40 +89,27 @@ impl WithSimd for KeepPace<'_, '_, '_> {
 
             let (wanted, marks, metres) = followers.look_ahead(simd, block, stretches, seconds);
             let mut spots = [Spots::zeroed(); 3];
-            for (spots, marks) in spots.iter_mut().zip(&marks) {
-                let missed = spots.find(simd, stretches, marks) & wanted;
-                if missed != 0 {
-                    seek(spots, missed, marks, [(low, low_place), (high, high_place)]);
-                }
+            let missed = Spots::find(&mut spots, simd, stretches, &marks) & wanted;
+            if missed != 0 {
+                seek(&mut spots, missed, &marks, [(low, low_place), (high, high_place)]);
             }
             followers.advance(simd, block, stretches, wanted, (&spots, metres), [seconds, rate]);
 
-            let ([Spots { cursor, .. }, ..], rows) = (spots, transpose(simd, followers.stations));
-            for ((turn, place), first) in halves.into_iter().zip([0, HALF]) {
-                let Some(turn) = turns.get_mut(turn) else { continue };
-                let records = turn.followers.get_mut(place..).unwrap_or_default();
-                let done = (block.aimed() & !followers.keeping_side) >> first;
-                turn.unfinished |= !done & ((1 << records.len().min(HALF)) - 1) != 0;
-                for lane in first..first + HALF {
-                    let Some(record) = records.get_mut(lane - first) else { break };
-                    if block.aimed() >> lane & 1 == 1 {
-                        rows.get(lane).into_iter().for_each(|row| set_window(record, STATION, row));
-                        record.station.cursors.put(0, cursor.get(lane).to_bits() as u16);
-                        turn.needed = max(turn.needed, followers.needed.get(lane));
-                    }
-                }
-            }
+            let (rows, finished) = (transpose(simd, followers.stations), block.aimed() & !followers.keeping_side);
+            let [(low, low_place), (high, high_place)] = halves;
+            followers.store(&rows, finished, 0, turns.get_mut(low), low_place);
+            followers.store(&rows, finished, HALF, turns.get_mut(high), high_place);
         }
     }
 }
 
 /// Finds the points of the `lanes` that lie off their stretches.
-#[inline(never)]
-fn seek(spots: &mut Spots, lanes: u32, marks: &Column, [low, high]: [(&Turn<'_>, usize); 2]) {
+#[cold]
+fn seek(spots: &mut [Spots; 3], lanes: u32, marks: &[Column; 3], [low, high]: [(&Turn<'_>, usize); 2]) {
     for lane in (0..MAX_LANES).filter(|lane| lanes >> lane & 1 == 1) {
         let (turn, place) = if lane < HALF { low } else { high };
-        let cursor = turn.followers.get(place + lane % HALF).map_or(0, |it| it.station.cursors.at(0));
-        spots.seek(lane, &turn.trail(), marks, cursor);
+        let cursor = turn.followers.get(place + lane % HALF).map_or(0, |it| it.station.cursors as u16);
+        spots.iter_mut().zip(marks).for_each(|(spots, marks)| spots.seek(lane, &turn.trail(), marks, cursor));
     }
 }
 
@@ -126,15 +118,30 @@ impl Followers {
     #[inline(always)]
     fn load<'t, S: Simd>(&mut self, simd: S, lane: usize, turn: &'t Turn<'_>, place: usize) -> Stretch<'t> {
         let (records, mut deepest) = (turn.followers.get(place..).unwrap_or_default(), 0);
+        // Later trains are here, if those between are of this one's size.
+        prefetch_lines::<7>(records.as_ptr(), BATCH * HALF * size_of::<FollowerRecord>());
+        prefetch_lines::<4>(turn.vertices.as_ptr(), BATCH * size_of_val(turn.vertices));
         for row in 0..HALF {
-            let record: &FollowerRecord = records.get(row).unwrap_or(const { &bytemuck::zeroed() });
+            let record: &FollowerRecord = records.get(row).unwrap_or_else(absent!());
             let predecessor = turn.followers.get(usize::from(record.station.predecessor).wrapping_sub(1));
             self.orders.put(lane + row, window(record, ORDERS));
             self.stations.put(lane + row, window(record, STATION));
             self.before.set(lane + row, predecessor.map_or(0.0, |it| it.station.rearmost));
-            deepest = deepest.max(record.station.cursors.at(0));
+            deepest = deepest.max(record.station.cursors as u16);
         }
         Stretch::new(simd, &turn.train.trail, turn.vertices, turn.leader.position, deepest)
+    }
+
+    /// Gives half a block's `rows` back, from `lane` on.
+    #[inline(always)]
+    fn store(&self, rows: &Square, finished: u32, lane: usize, turn: Option<&mut Turn<'_>>, place: usize) {
+        let Some(turn) = turn else { return };
+        let records = turn.followers.get_mut(place..).unwrap_or_default();
+        turn.unfinished |= ((finished >> lane).trailing_ones() as usize) < records.len().min(HALF);
+        turn.needed = (lane..lane + HALF).fold(turn.needed, |most, lane| max(most, self.needed.get(lane)));
+        for (record, row) in records.iter_mut().zip(rows.get(lane..lane + HALF).unwrap_or_default()) {
+            set_window(record, STATION, row);
+        }
     }
 
     /// Returns a bit for each that may keep pace; the marks of its station, course and outlook; and the metres to those.
@@ -150,19 +157,20 @@ impl Followers {
             StationFlags::all().difference(StationFlags::IN_LANE.union(StationFlags::MIRRORED));
         let ([speed, _, _, _, _, lateral, ..], [mark, .., flags]) = (&self.orders, &self.stations);
         let (low, high) = (low.trail.state, high.trail.state);
+        let [head, _, pace, still] = spread(simd, [low, high], HEAD);
         let (mut wanted, [mut near, mut far, mut course, mut outlook]) = (0, [*mark; 4]);
         for at in lane_starts::<S>() {
             let (body, mark) = (block.bodies(simd, at), Marks(mark.words(simd, at)));
-            let behind = Marks::halves(simd, at, low.head, high.head) - mark;
+            let behind = Marks(head.words(simd, at)) - mark;
             let seated = flags.words(simd, at) & in_word(WATCHED);
             let usual = seated.equals(Words::splat(simd, in_word(StationFlags::SEATED)))
                 & Words::halves(simd, at, low.folds.count, high.folds.count).equals(Words::splat(simd, 0))
-                & Floats::halves(simd, at, low.still, high.still).less(Floats::splat(simd, STOPPED_SECONDS))
+                & still.load(simd, at).less(Floats::splat(simd, STOPPED_SECONDS))
                 & !Floats::splat(simd, BLOCKED_SECONDS).less(body.stalled)
                 & !(behind - body.radius).less(self.before.load(simd, at));
             wanted |= (usual & body.steered).bits() << at;
 
-            let cruise = speed.load(simd, at).max(Floats::halves(simd, at, low.pace, high.pace));
+            let cruise = speed.load(simd, at).max(pace.load(simd, at));
             let stopping = Floats::splat(simd, TURNING) * cruise / body.acceleration.max(Floats::splat(simd, 1e-4));
             let turning = (cruise * stopping.max(Floats::splat(simd, seconds))).min(Floats::splat(simd, LONGEST_TURN));
             let bend = (Floats::splat(simd, SWING) * lateral.load(simd, at).abs()).max(turning).min(behind);
@@ -186,8 +194,8 @@ impl Followers {
         [seconds, rate]: [f32; 2],
     ) {
         let [speed, catch_up, catch_up_speed, order_flags, depth, lateral, ..] = &self.orders;
-        let [marks, offset_x, offset_y, heading_x, heading_y, rearmost, _, flags] = &mut self.stations;
-        let (low, high) = (low.trail.state, high.trail.state);
+        let [marks, offset_x, offset_y, heading_x, heading_y, rearmost, cursors, flags] = &mut self.stations;
+        let [head, _, pace, _] = spread(simd, [low.trail.state, high.trail.state], HEAD);
         let (zero, one, seconds, rate) = (
             Floats::splat(simd, 0.0),
             Floats::splat(simd, 1.0),
@@ -195,9 +203,9 @@ impl Followers {
             Floats::splat(simd, rate),
         );
         for at in lane_starts::<S>() {
-            let (mark, head) = (Marks(marks.words(simd, at)), Marks::halves(simd, at, low.head, high.head));
+            let (mark, head) = (Marks(marks.words(simd, at)), Marks(head.words(simd, at)));
             let (depth, lateral) = (depth.load(simd, at), lateral.load(simd, at));
-            let (behind, pace) = (head - mark, Floats::halves(simd, at, low.pace, high.pace));
+            let (behind, pace) = (head - mark, pace.load(simd, at));
             let side = flags.words(simd, at).has(in_word(StationFlags::MIRRORED)).select(zero - lateral, lateral);
             let offset = Level { x: offset_x.load(simd, at), y: offset_y.load(simd, at) };
             let heading = Level { x: heading_x.load(simd, at), y: heading_y.load(simd, at) };
@@ -205,6 +213,7 @@ impl Followers {
             let (lag, shift) = (behind - depth, heading.right() * side - offset);
             let error = (goal - block.bodies(simd, at).position).level();
             let astray = Floats::splat(simd, SLACK * SLACK).less(lag * lag + error.dot(error) + shift.dot(shift));
+            let keeps_pace = Mask::of_bits(simd, wanted >> at) & !astray;
 
             let course = spot.course(simd, at, onward, near.load(simd, at));
             let outlook = spot.course(simd, at, beyond, far.load(simd, at)).level();
@@ -213,13 +222,15 @@ impl Followers {
             let facing = Level { x: turns.select(facing.x, heading.x), y: turns.select(facing.y, heading.y) };
             let (closing, drift) = ((pace + lag * rate).max(zero), shift * rate);
             let (mark, moved) = (mark + closing * seconds, offset + drift * seconds);
-            marks.store(at, mark.0.floats());
-            offset_x.store(at, moved.x);
-            offset_y.store(at, moved.y);
-            heading_x.store(at, facing.x);
-            heading_y.store(at, facing.y);
-            rearmost.store(at, behind);
-            self.needed.store(at, (head - mark).max(depth));
+            let found = (cursors.words(simd, at) & !0xFFFF) | spot.cursor.words(simd, at);
+            marks.update(at, keeps_pace, mark.0.floats());
+            offset_x.update(at, keeps_pace, moved.x);
+            offset_y.update(at, keeps_pace, moved.y);
+            heading_x.update(at, keeps_pace, facing.x);
+            heading_y.update(at, keeps_pace, facing.y);
+            rearmost.update(at, keeps_pace, behind);
+            cursors.update(at, keeps_pace, found.floats());
+            self.needed.store(at, keeps_pace.select((head - mark).max(depth), zero));
             self.keeping_side |= order_flags.words(simd, at).has(KEEP_SIDE).bits() << at;
 
             // One that is ahead of its station slows or holds, and never walks back.
@@ -236,7 +247,7 @@ impl Followers {
                 top_speed: zero.less(given).select(given, Floats::splat(simd, CATCH_UP) * cruise),
                 catch_up: catch_up.load(simd, at),
             };
-            block.aim(at, Mask::of_bits(simd, wanted >> at) & !astray, &aim);
+            block.aim(at, keeps_pace, &aim);
         }
     }
 }

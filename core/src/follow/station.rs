@@ -74,10 +74,10 @@ pub(crate) struct Station {
     pub heading: Vec2,
     /// How far behind the leader the last is, of this follower and those that belong before it in its column.
     pub rearmost: f32,
+    /// Where to start looking on the trail: for the station in the low 16 bits, and for the slot in the high ones.
+    pub cursors: u32,
     /// The place plus one of the follower before it in its column.
     pub predecessor: u16,
-    /// Where to start looking on the trail, for the station and for the slot.
-    pub cursors: [u16; 2],
     pub flags: StationFlags,
 }
 
@@ -170,7 +170,7 @@ impl Station {
         let (pace, mut lag) = (if way.oncoming { 0.0 } else { state.pace }, behind - self.depth);
         let cruise = max(orders.speed, state.pace);
 
-        let spot = self.spot(trail);
+        let spot = self.search(trail, self.mark, 0);
         let (course, outlook) = self.look_ahead(scene, &spot, cruise, walker, min(behind, way.open));
         self.face(outlook, orders, cruise * scene.seconds);
         let (heading, right) = (self.heading, self.heading.right());
@@ -241,10 +241,13 @@ impl Station {
         Aim { target, prediction, facing, goal, feed, speed_limit: speeds.limit, top_speed: speeds.top, catch_up }
     }
 
-    #[inline(always)]
-    fn spot(&mut self, trail: &Trail<'_>) -> Spot {
-        let [cursor, _] = &mut self.cursors;
-        trail.spot(self.mark, cursor)
+    /// The point at `mark`, found with the cursor that starts at `bit`.
+    #[inline(never)]
+    fn search(&mut self, trail: &Trail<'_>, mark: Mark, bit: u32) -> Spot {
+        let mut cursor = (self.cursors >> bit) as u16;
+        let spot = trail.spot(mark, &mut cursor);
+        self.cursors = self.cursors & !(0xFFFF << bit) | u32::from(cursor) << bit;
+        spot
     }
 
     /// The way to move and the way to face, from at most `sight` metres of the trail ahead.
@@ -253,7 +256,7 @@ impl Station {
     #[inline(always)]
     fn look_ahead(&self, scene: &Scene<'_>, spot: &Spot, cruise: f32, walker: &Walker, sight: f32) -> (Vec3, Vec3) {
         let turning = min(cruise * max(scene.seconds, TURNING * cruise / walker.acceleration), LONGEST_TURN);
-        let (bend, [cursor, _]) = (SWING * self.lateral.abs(), self.cursors);
+        let (bend, cursor) = (SWING * self.lateral.abs(), self.cursors as u16);
         let course = scene.trail.course(spot, self.mark, cursor, min(turning, sight));
         (course, if bend > turning { scene.trail.course(spot, self.mark, cursor, min(bend, sight)) } else { course })
     }
@@ -360,8 +363,7 @@ impl Station {
         } else {
             let folds = &trail.state.folds;
             let mark = if self.may_go_back(trail, way, lag) { folds.onward(self.mark, lag) } else { self.mark };
-            let [_, cursor] = &mut self.cursors;
-            let spot = trail.spot(mark, cursor);
+            let spot = self.search(trail, mark, 16);
             (spot.position, spot.direction, spot.direction.level().direction().unwrap_or(self.heading))
         };
         (position + (heading.right() * self.side()).with_height(0.0), direction * pace)

@@ -68,18 +68,18 @@ flags! {
         const MOVING = 1 << 1;
         const CHANGED = 1 << 2;
         const NEEDS_PATH = 1 << 3;
+        /// It holds the slot whose id is in `slot`. The flags up to here are those of the C interface's intents.
+        const SLOTTED = 1 << 4;
         /// The policies after modifiers.
-        const HOLD = 1 << 4;
-        const FREE = 1 << 5;
-        const SUSPENDED = 1 << 6;
-        /// Flag the next intent as changed, whatever its vectors.
-        const RESEND = 1 << 7;
+        const HOLD = 1 << 5;
+        const FREE = 1 << 6;
+        const SUSPENDED = 1 << 7;
         /// The member has been drivable ever since the host last answered for its driver. Not part of the state hash.
         const UNBROKEN = 1 << 8;
         /// Its slot cannot be reached in a straight line; raises `NEEDS_PATH` at once.
         const CUT_OFF = 1 << 9;
-        /// It holds the slot whose id is in `slot`.
-        const SLOTTED = 1 << 10;
+        /// Flag the next intent as changed, whatever its vectors.
+        const RESEND = 1 << 10;
         const LOCKED = 1 << 11;
         /// Why the last assignment gave it no slot.
         const NO_LEGAL_SLOT = 1 << 12;
@@ -109,7 +109,7 @@ pub(crate) struct Member {
     pub flags: MemberFlags,
     /// Seconds of making no progress, less those of making some.
     pub stalled: f32,
-    /// A unit's slot id, or a follower's slot number.
+    /// A unit's slot id, or a follower's slot number. Zero without `SLOTTED`.
     pub slot: u32,
     pub target: Vec3,
     pub prediction: Vec3,

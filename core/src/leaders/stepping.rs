@@ -31,7 +31,8 @@ impl State<'_> {
             (self.trains.table.items_mut().get_mut(train_index as usize)?, self.trains.vertices.get_mut(train_index));
         let (escort, position) = (self.trains.escorts.get_mut(index as usize)?, record.pivot - motion.position);
         if !train.flags.contains(TrainFlags::TRACED) {
-            train.trace(vertices, self.followers.groups.get_mut(train_index as usize)?, motion, time, &|| position);
+            let group = self.followers.groups.get_mut(train_index as usize)?;
+            group.raised |= train.trace(vertices, motion, motion.position - group.origin, time, || position);
             train.flags.insert(TrainFlags::TRACED);
             train.trail.needed = 0.0;
         }

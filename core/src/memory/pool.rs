@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::runs::{Runs, Span};
-use super::{Carver, Image, ImageReader, ImageWriter, SliceExt, Usage, bytes, bytes_mut};
+use super::{Carver, Image, ImageReader, ImageWriter, SliceExt, Usage, bytes, bytes_mut, prefetch};
 use crate::error::Result;
 
 pub(crate) struct Pool<'a, T> {
@@ -114,16 +114,18 @@ impl<'p, T> PoolPart<'p, T> {
 
     /// Splits off the owner's run, and drops the runs before it.
     #[inline(always)]
-    pub fn take(&mut self, owner: u32) -> &'p mut [T] {
-        let run = self.spans.at(owner as usize).range(self.base);
-        let Some(front) = self.items.split_off_mut(..run.end) else { return &mut [] };
+    pub fn take(&mut self, owner: u32) -> Option<&'p mut [T]> {
+        let span = self.spans.get(owner as usize)?;
+        prefetch(span, 256);
+        let run = span.range(self.base);
         self.base += run.end;
-        front.get_mut(run.start..).unwrap_or_default()
+        self.items.split_off_mut(..run.end)?.get_mut(run.start..)
     }
 
     /// The owner's run; empty if it is in another part.
     #[inline(always)]
     pub fn get_mut(&mut self, owner: u32) -> &mut [T] {
+        prefetch(self.spans.as_ptr().wrapping_add(owner as usize), 256);
         self.items.get_mut(self.spans.at(owner as usize).range(self.base)).unwrap_or_default()
     }
 }

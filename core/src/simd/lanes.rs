@@ -15,9 +15,9 @@ pub(crate) fn lane_starts<S: Simd>() -> impl Iterator<Item = usize> {
     (0..MAX_LANES / S::F32_LANES).map(|vector| vector * S::F32_LANES)
 }
 
-/// One number for each of eight items.
+/// One number for each of eight items. Its alignment also aligns a kernel's stack, so that no spill straddles two lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
+#[repr(C, align(32))]
 pub(crate) struct Column([f32; MAX_LANES]);
 
 impl Column {
@@ -45,6 +45,12 @@ impl Column {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, at: usize) -> Floats<S> {
         Floats::load(simd, &self.0, at)
+    }
+
+    /// [`Self::store`] for some lanes.
+    #[inline(always)]
+    pub fn update<S: Simd>(&mut self, at: usize, lanes: Mask<S>, values: Floats<S>) {
+        self.store(at, lanes.select(values, self.load(lanes.0, at)));
     }
 
     /// [`Self::load`] for a column that holds words.

@@ -35,6 +35,17 @@ pub(crate) fn set_window<T: Pod, W: Pod>(record: &mut T, offset: usize, window: 
     }
 }
 
+/// The record of a lane that has none.
+macro_rules! absent {
+    () => {
+        || {
+            core::hint::cold_path();
+            const { &bytemuck::zeroed() }
+        }
+    };
+}
+pub(crate) use absent;
+
 /// The words of `row` at the places that `order` names.
 #[inline(always)]
 pub(crate) fn permute<S: Simd>(simd: S, row: [f32; 8], order: [u32; 8]) -> [f32; 8] {
@@ -44,6 +55,22 @@ pub(crate) fn permute<S: Simd>(simd: S, row: [f32; 8], order: [u32; 8]) -> [f32;
     }
     let _ = simd;
     order.map(|place| row.at(place as usize % 8))
+}
+
+/// A column for each of four words from `offset` on, with `low`'s in its first half and `high`'s in its second.
+#[inline(always)]
+pub(crate) fn spread<S: Simd, T: Pod>(simd: S, [low, high]: [&T; 2], offset: usize) -> [Column; 4] {
+    let (low, high): ([f32; 4], [f32; 4]) = (window(low, offset), window(high, offset));
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(pulp::x86::V3 { avx, .. }) = super::avx2(simd) {
+        let both = avx._mm256_set_m128(bytemuck::cast(high), bytemuck::cast(low));
+        macro_rules! words {
+            ($($which:literal)*) => { bytemuck::cast([$(avx._mm256_permute_ps::<$which>(both)),*]) };
+        }
+        return words!(0x00 0x55 0xAA 0xFF);
+    }
+    let _ = simd;
+    [0, 1, 2, 3].map(|word| bytemuck::cast([[low.at(word); 4], [high.at(word); 4]]))
 }
 
 /// The columns of the records' first three words.

@@ -353,7 +353,7 @@ records! {
         settled: continuation(COMPUTED),
         rearmost: continuation(FINITE),
         predecessor: continuation(U16),
-        cursors: continuation(U16),
+        cursors: continuation(U32),
     }
     Tuck {
         metres: continuation(COMPUTED),

@@ -7,7 +7,7 @@ use crate::formation::{Formations, Roles};
 use crate::intent::{Bound, Group, Member, MemberFlags, Roster, RosterPart};
 use crate::march::{Column, Marches, MarchesPart};
 use crate::math::Basis;
-use crate::simd::prefetch_lines;
+use crate::memory::prefetch_lines;
 use crate::steering::{Flow, Frame, Pass, Surroundings, Workspace};
 use crate::tags::TagSet;
 
@@ -71,7 +71,8 @@ impl SquadsPart<'_> {
             if squad.flags.contains(SquadFlags::NEWCOMERS) {
                 anchor_newcomers(frame, squad, members);
             }
-            let mut pass = Pass::new(frame, (group, squad.pivot), members, obstacles.get_inline(index), 0);
+            let leader = frame.bodies.motions.get(group.leader.index as usize).filter(|_| !group.leader.is_null());
+            let mut pass = Pass::new(frame, (group, squad.pivot), leader, members, obstacles.get_inline(index), 0);
             pass.height = if squad.flags.contains(SquadFlags::UPRIGHT) { pass.height } else { 1.0 };
             work.gather(frame, from_ref(&pass));
             match &mut column {

@@ -135,7 +135,7 @@ impl Block {
         self.facing.store(at, aim.facing);
         self.error.store(at, aim.goal - self.position.load(simd, at));
         self.feed.store(at, aim.feed);
-        self.top_speed.store(at, lanes.select(top_speed, own));
+        self.top_speed.store(at, lanes.select(aim.top_speed, Floats::splat(simd, f32::MAX)).min(own));
         self.speed_limit.store(at, aim.speed_limit.min(top_speed));
         self.catch_up.store(at, aim.catch_up);
         self.aimed = earlier | lanes.bits() << at;

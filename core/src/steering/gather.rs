@@ -10,11 +10,10 @@ use super::pass::HALF;
 use super::workspace::Workspace;
 use super::{Frame, Pass};
 use crate::body::{Motion, MotionFlags};
-use crate::intent::{Member, MemberFlags};
-use crate::math::Point;
+use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::memory::SliceExt;
 use crate::simd::{
-    Column, Columns, Floats, MAX_LANES, Triple, Words, copy_window, difference, lane_starts, transpose,
+    Column, Columns, Floats, MAX_LANES, Triple, Words, absent, copy_window, difference, lane_starts, transpose,
     transpose_quads, window,
 };
 
@@ -57,32 +56,25 @@ struct Gather<'k, 'p> {
     tick: u32,
 }
 
-/// Copies the rows of up to a block's members, from `lane` on, and makes the lanes from there to `end` absent.
+/// Copies the rows of up to half a block's members into that half, and makes its other lanes absent.
 #[inline(always)]
-fn stage<S: Simd>(
-    simd: S,
-    block: &mut Block,
-    members: &[Member],
-    motions: &[Motion],
-    origin: [f64; 4],
-    lanes: [usize; 2],
-) {
-    let [mut lane, end] = lanes;
-    for member in members {
-        let motion = motions.get(member.body as usize).unwrap_or(const { &bytemuck::zeroed() });
-        block.places.put(lane % MAX_LANES, difference(simd, window(motion, 0), origin));
-        if let [Some(own), Some(its), Some(sent)] = block.rows.each_mut().map(|rows| rows.get_mut(lane % MAX_LANES)) {
+fn stage<S: Simd>(simd: S, block: &mut Block, half: usize, members: &[Member], motions: &[Motion], origin: [f64; 4]) {
+    for (row, member) in members.iter().enumerate().take(HALF) {
+        let (lane, motion) = (half % 2 * HALF + row, motions.get(member.body as usize));
+        let motion = motion.unwrap_or_else(absent!());
+        block.places.put(lane, difference(simd, window(motion, 0), origin));
+        if let [Some(own), Some(its), Some(sent)] = block.rows.each_mut().map(|rows| rows.get_mut(lane)) {
             copy_window(own, member, offset_of!(Member, body));
             copy_window(its, motion, offset_of!(Motion, velocity));
             copy_window(sent, member, offset_of!(Member, sent_target));
         }
-        lane += 1;
     }
-    if lane < end {
-        clear(block, lane);
+    if members.len() < HALF {
+        clear(block, half % 2 * HALF + members.len());
     }
 }
 
+/// Makes the block's lanes absent from `first` on.
 #[inline(never)]
 fn clear(block: &mut Block, first: usize) {
     for lane in first..MAX_LANES {
@@ -100,19 +92,15 @@ impl WithSimd for Gather<'_, '_> {
         let Self { blocks, passes, motions, tick } = self;
         // The stores of every block come first, so that they have landed before they are loaded as other vectors.
         for (turn, pass) in passes.iter().enumerate() {
-            let Point { x, y, z } = pass.group.origin;
             // The spare lane is taken from a number that keeps it clear of denormals.
-            let (origin, lane, mut members) = ([x, y, z, 1.0], pass.first % MAX_LANES, &*pass.members);
-            let shares = passes.get(turn + 1).is_some_and(|next| next.first % MAX_LANES == HALF);
-            for block in blocks.iter_mut().skip(pass.first / MAX_LANES).take(members.len().max(1).div_ceil(MAX_LANES)) {
-                let [low, _] = block.owners;
-                block.owners = [if lane == 0 { turn as u32 } else { low }, turn as u32];
-                if let Some((whole, rest)) = members.split_first_chunk::<MAX_LANES>() {
-                    stage(simd, block, whole, motions, origin, [0, MAX_LANES]);
-                    members = rest;
-                } else {
-                    stage(simd, block, members, motions, origin, [lane, if shares { HALF } else { MAX_LANES }]);
-                }
+            let [x, y, z, _] = window(pass.group, offset_of!(GroupRecord, origin));
+            let (origin, mut members) = ([x, y, z, 1.0], &*pass.members);
+            let end = passes.get(turn + 1).map_or(2 * blocks.len(), |next| next.first / HALF);
+            for half in pass.first / HALF..end {
+                let Some(block) = blocks.get_mut(half / 2) else { break };
+                block.owners.put(half % 2, turn as u32);
+                stage(simd, block, half, members, motions, origin);
+                members = members.get(HALF..).unwrap_or_default();
             }
         }
         let zero = Floats::splat(simd, 0.0);

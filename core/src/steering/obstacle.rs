@@ -17,8 +17,9 @@ const URGENT: f32 = 0.3;
 /// Metres between two rims, straight up, that put an obstacle on another floor.
 const STOREY: f32 = 1.5;
 
-/// An obstacle relative to the group's origin.
-#[derive(Clone, Copy)]
+/// An obstacle relative to the group's origin. [`seek`](super::seek) reads the fields by position.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(super) struct Disc {
     pub position: Vec3,
     pub velocity: Vec3,

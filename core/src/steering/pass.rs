@@ -1,8 +1,10 @@
 //! One group's turn at steering.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Frame;
 use super::obstacle::Disc;
-use crate::body::MotionFlags;
+use crate::body::{Motion, MotionFlags};
 use crate::intent::{GroupFlags, GroupRecord, Member, ObstacleRecord};
 use crate::math::{Point, Vec3};
 use crate::simd::MAX_LANES;
@@ -13,13 +15,16 @@ pub(crate) const HALF: usize = MAX_LANES / 2;
 pub(crate) const BATCH: usize = 8;
 
 /// How a group's targets move relative to each other, which bounds who can meet whom.
-#[derive(Clone, Copy)]
+///
+/// [`seek`](super::seek) reads the fields by position.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Flow {
+    velocity: Vec3,
     /// 1 if they move as one body, else 0.
-    pub(super) rigid: f32,
-    pub(super) spin: f32,
-    pub(super) spacing: f32,
-    pub(super) velocity: Vec3,
+    rigid: f32,
+    spin: f32,
+    spacing: f32,
 }
 
 impl Flow {
@@ -57,14 +62,14 @@ impl<'p> Pass<'p> {
     pub fn new(
         frame: &Frame<'_>,
         (group, origin): (&'p mut GroupRecord, Point),
+        leader: Option<&Motion>,
         members: &'p mut [Member],
         obstacles: &'p [ObstacleRecord],
         taken: usize,
     ) -> Self {
         let shift = origin - core::mem::replace(&mut group.origin, origin);
         let flying = group.flags.contains(GroupFlags::FLYING);
-        let body = frame.bodies.motions.get(group.leader.index as usize).filter(|_| !group.leader.is_null());
-        let leader = match body.filter(|body| body.flags.contains(MotionFlags::PLACED)) {
+        let leader = match leader.filter(|body| body.flags.contains(MotionFlags::PLACED)) {
             Some(body) => {
                 Disc { position: body.position - origin, velocity: body.velocity(frame.tick), radius: body.radius }
             }

@@ -1,17 +1,17 @@
 //! Writes a batch's results into its members.
 
+use core::mem::offset_of;
+
 use pulp::{Simd, WithSimd};
 
 use super::Block;
 use super::workspace::{Workspace, ahead};
 use super::{Frame, Pass};
 use crate::body::Motion;
-use crate::intent::{Member, MemberFlags};
+use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::math::MAX_LENGTH;
-use crate::memory::SliceExt;
-use crate::simd::{
-    Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, prefetch_lines, set_window, transpose,
-};
+use crate::memory::{SliceExt, prefetch_lines};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, set_window, spread, transpose};
 
 /// The flags that each step decides afresh, and whose change the host should hear of.
 const STATUS: MemberFlags = MemberFlags::VALID
@@ -20,6 +20,13 @@ const STATUS: MemberFlags = MemberFlags::VALID
     .union(MemberFlags::HOLD)
     .union(MemberFlags::FREE)
     .union(MemberFlags::SUSPENDED);
+
+const BOUNDS: usize = offset_of!(GroupRecord, stall_seconds);
+const _: () = assert!(
+    offset_of!(GroupRecord, changed_distance) == BOUNDS + 4
+        && offset_of!(GroupRecord, changed_speed) == BOUNDS + 8
+        && offset_of!(GroupRecord, changed_angle) == BOUNDS + 12
+);
 
 pub(super) fn publish(work: &mut Workspace<'_>, frame: &Frame<'_>, passes: &mut [Pass<'_>]) {
     let (blocks, motions) = (work.blocks.front_mut(work.filled), &*frame.bodies.motions);
@@ -78,15 +85,16 @@ fn finish_rows<S: Simd>(simd: S, block: &mut Block, [low, high]: [&Pass<'_>; 2])
     let (mut sent_targets, mut sent_velocities) = (Columns::new([a, b, c]), Columns::new([d, e, f]));
     let (mut flags, mut stalled) = (bytemuck::cast::<_, Column>(block.flags), block.stalled);
     let (mut velocities, mut speeds) = (block.velocity, Column::splat(0.0));
+    let [patience, changed_distance, changed_speed, changed_angle] = spread(simd, [&*low.group, high.group], BOUNDS);
     for at in lane_starts::<S>() {
         macro_rules! exceeds {
             ($squared:expr, $bound:ident) => {{
-                let bound = Floats::halves(simd, at, low.group.$bound, high.group.$bound);
+                let bound = $bound.load(simd, at);
                 (bound * bound).less($squared)
             }};
         }
-        let old = Words::of(flags.load(simd, at));
-        let status = Words::of(bytemuck::cast::<_, Column>(block.status).load(simd, at));
+        let old = flags.words(simd, at);
+        let status = bytemuck::cast::<_, Column>(block.status).words(simd, at);
         let (target, velocity) = (block.target.load(simd, at), velocities.load(simd, at));
         let speed_squared = velocity.dot(velocity);
         let sound = speed_squared.less(Floats::splat(simd, 4.0 * MAX_LENGTH * MAX_LENGTH));
@@ -94,8 +102,7 @@ fn finish_rows<S: Simd>(simd: S, block: &mut Block, [low, high]: [&Pass<'_>; 2])
         let velocity = valid.choose(velocity, Triple { x: zero, y: zero, z: zero });
         let waited = valid.select(stalled.load(simd, at), zero);
 
-        let patience = Floats::halves(simd, at, low.group.stall_seconds, high.group.stall_seconds);
-        let patience = old.has(MemberFlags::NEEDS_PATH.bits()).select(zero, patience);
+        let patience = old.has(MemberFlags::NEEDS_PATH.bits()).select(zero, patience.load(simd, at));
         let steered = status.equals(Words::splat(simd, MemberFlags::VALID.bits()));
         let lost = (patience.less(waited) | old.has(MemberFlags::CUT_OFF.bits())) & steered;
         let status = status

@@ -10,7 +10,8 @@ use super::workspace::{Workspace, ahead};
 use super::{BATCH, Frame, Pass};
 use crate::intent::{Member, MemberFlags};
 use crate::math::{max, sqrt};
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, lane_starts, prefetch_lines};
+use crate::memory::prefetch_lines;
+use crate::simd::{Column, Columns, Floats, MAX_LANES, lane_starts, spread};
 
 /// The share of its acceleration that a member plans to brake with. The rest absorbs disturbances.
 const ARRIVAL_BRAKING: f32 = 0.65;
@@ -114,7 +115,10 @@ impl WithSimd for Seek<'_, '_> {
                 let flags = bytemuck::cast::<_, Column>(block.flags).words(simd, at);
                 let rest = flags.has(MemberFlags::MOVING.bits()).select(near, near + near);
                 let resting = distance.less(rest) & feed_squared.less(all!(STILL * STILL));
-                let limited = (block.speed_limit.load(simd, at) / wanted.dot(wanted).sqrt().max(tiny)).min(one);
+                let (limit, squared) = (block.speed_limit.load(simd, at), wanted.dot(wanted));
+                let over = !squared.less(limit * limit);
+                let limited =
+                    if over.bits() == 0 { one } else { over.select((limit / squared.sqrt().max(tiny)).min(one), one) };
                 let share = resting.select(zero, limited * block.scale.load(simd, at));
                 block.velocity.store(at, wanted * share);
 
@@ -132,14 +136,12 @@ impl WithSimd for Seek<'_, '_> {
             later += 64 * MAX_LANES;
             let Some([low, high]) = block.groups(passes) else { continue };
             let (mut strays, mut threatened) = (0, 0);
+            let (flows, leaders) = ([&low.flow, &high.flow], [&low.leader, &high.leader]);
+            let ([x, y, z, rigid], [.., spin, spacing]) = (spread(simd, flows, 0), spread(simd, flows, 8));
+            let flow = Columns::new([x, y, z]);
             for at in lane_starts::<S>() {
-                macro_rules! term {
-                    ($kind:ident: $($field:ident).+) => {
-                        $kind::halves(simd, at, low.$($field).+, high.$($field).+)
-                    };
-                }
                 let (actual, velocity) = (block.actual.load(simd, at), block.velocity.load(simd, at));
-                let (away, height) = (block.away.load(simd, at), term!(Floats: height));
+                let (away, height) = (block.away.load(simd, at), Floats::halves(simd, at, low.height, high.height));
 
                 // Linear in the body's velocity, so that noise on positions averages out.
                 let (speed_squared, error) = (velocity.dot(velocity), block.error.load(simd, at));
@@ -147,28 +149,31 @@ impl WithSimd for Seek<'_, '_> {
                 let trying =
                     all!(0.1 * 0.1).less(speed_squared) & all!(0.15 * 0.15).less(error.weighted_squared(height));
                 let change = trying.select((one - all!(4.0) * progress).max(all!(-12.0)).min(all!(12.0)), all!(-4.0));
-                let (stalled, patience) = (block.stalled.load(simd, at), term!(Floats: group.stall_seconds));
+                let stalled = block.stalled.load(simd, at);
+                let patience = Floats::halves(simd, at, low.group.stall_seconds, high.group.stall_seconds);
                 block.stalled.store(at, (stalled + change * all!(seconds)).max(zero).min(patience + patience));
 
-                let common = block.prediction.load(simd, at) * term!(Floats: flow.rigid) + term!(Triple: flow.velocity);
+                let common = block.prediction.load(simd, at) * rigid.load(simd, at) + flow.load(simd, at);
                 let drift =
                     (velocity - common).weighted_squared(height).max((actual - common).weighted_squared(height));
-                let drift = drift.sqrt() + term!(Floats: flow.spin) * away;
+                let drift = drift.sqrt() + spin.load(simd, at) * away;
                 let braking = drift * block.slowness.load(simd, at) * all!(1.0 / BRAKING);
                 let stopping = drift * (all!(reaction_seconds(seconds)) + braking);
                 let status = bytemuck::cast::<_, Column>(block.status).words(simd, at);
                 let (present, radius) = (status.has(MemberFlags::VALID.bits()), block.radius.load(simd, at));
                 let reach = present.select(radius + all!(0.5 * MARGIN) + stopping, all!(-1e15));
                 block.reach.store(at, reach);
-                let outside_its_cell = (all!(0.5) * term!(Floats: flow.spacing)).less(reach + away);
+                let outside_its_cell = (all!(0.5) * spacing.load(simd, at)).less(reach + away);
                 strays |= (outside_its_cell & present).bits() << at;
 
                 if low.leader.radius >= 0.0 || high.leader.radius >= 0.0 {
-                    let between = (term!(Triple: leader.position) - block.position.load(simd, at)).level();
-                    let own = term!(Triple: leader.velocity);
+                    let ([x, y, z, _], [forward, right, up, girth]) =
+                        (spread(simd, leaders, 0), spread(simd, leaders, 12));
+                    let between = (Columns::new([x, y, z]).load(simd, at) - block.position.load(simd, at)).level();
+                    let own = Columns::new([forward, right, up]).load(simd, at);
                     let closing =
                         between.dot((velocity - own).level()).max(between.dot((actual - own).level())).max(zero);
-                    let clearance = radius + (term!(Floats: leader.radius) + all!(BERTH + 0.01));
+                    let clearance = radius + (girth.load(simd, at) + all!(BERTH + 0.01));
                     let room = between.dot(between) - clearance * clearance;
                     threatened |= (room.less(closing * all!(2.0 * HORIZON)) & present).bits() << at;
                 }

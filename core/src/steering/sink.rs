@@ -5,7 +5,7 @@ use core::mem::offset_of;
 use pulp::{Simd, WithSimd};
 
 use super::Pass;
-use crate::intent::{Member, MemberFlags};
+use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::math::Converter;
 use crate::memory::SliceExt;
 use crate::simd::{Backend, permute, window};
@@ -15,7 +15,7 @@ const MOTION: usize = offset_of!(Member, velocity) - 4;
 const _: () = assert!(offset_of!(Member, facing) == MOTION + 16 && offset_of!(Member, response) == MOTION + 28);
 
 /// Takes each batch of groups that have just got their intents.
-pub type IntentSink<'s> = dyn Fn(Steered<'_, '_>) + Sync + 's;
+pub type IntentSink<'s> = dyn Fn(&Steered<'_, '_>) + Sync + 's;
 
 /// An [`IntentSink`], and how words of a member are ordered and scaled for the host's space.
 pub(crate) struct Sink<'s> {
@@ -25,6 +25,7 @@ pub(crate) struct Sink<'s> {
 
 #[derive(Clone, Copy)]
 struct Axes {
+    origin_order: [u32; 8],
     location_order: [u32; 8],
     location_scale: [f64; 4],
     motion_order: [u32; 8],
@@ -35,6 +36,7 @@ impl<'s> Sink<'s> {
     pub fn new(take: &'s IntentSink<'s>, space: &Converter) -> Self {
         let ([(x, along_x), (y, along_y), (z, along_z)], units) = (space.outward(), space.length_out(1.0));
         let axes = Axes {
+            origin_order: [2 * x, 2 * x + 1, 2 * y, 2 * y + 1, 2 * z, 2 * z + 1, 2 * z, 2 * z + 1],
             location_order: [x, y, z, z, z, z, z, z],
             location_scale: [along_x, along_y, along_z, along_z].map(|sign| f64::from(sign * units)),
             motion_order: [1 + x, 1 + y, 1 + z, 0, 4 + x, 4 + y, 4 + z, 7],
@@ -45,7 +47,7 @@ impl<'s> Sink<'s> {
 
     #[inline(always)]
     pub(super) fn pour(&self, backend: Backend, passes: &[Pass<'_>], speeds: &[f32]) {
-        (self.take)(Steered { backend, axes: &self.axes, passes, speeds });
+        (self.take)(&Steered { backend, axes: &self.axes, passes, speeds });
     }
 }
 
@@ -69,27 +71,25 @@ impl Steered<'_, '_> {
     /// Gives `take` each member's body index, and its intent in the C interface's order: the location; the velocity,
     /// speed, facing and response; the flags and slot. All are zero if it has none.
     #[inline(always)]
-    pub fn for_each(self, take: impl FnMut(u32, [f64; 3], [f32; 8], [u32; 2])) {
+    pub fn for_each(&self, take: impl FnMut(u32, [f64; 3], [f32; 8], [u32; 2])) {
         self.backend.run(Pour(self, take));
     }
 }
 
-struct Pour<'s, 'p, F>(Steered<'s, 'p>, F);
+struct Pour<'s, 'p, F>(&'s Steered<'s, 'p>, F);
 
 impl<F: FnMut(u32, [f64; 3], [f32; 8], [u32; 2])> WithSimd for Pour<'_, '_, F> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        const SHOWN: MemberFlags =
-            MemberFlags::VALID.union(MemberFlags::MOVING).union(MemberFlags::CHANGED).union(MemberFlags::NEEDS_PATH);
-        const HAS_SLOT: u32 = 16;
-        let Self(Steered { axes, passes, speeds, .. }, mut take) = self;
+        const SHOWN: u32 = 2 * MemberFlags::SLOTTED.bits() - 1;
+        let Self(&Steered { axes, passes, speeds, .. }, mut take) = self;
         // Copies, which the host's memory cannot alias, stay in registers.
-        let Axes { location_order, location_scale, motion_order, motion_scale } = *axes;
+        let Axes { origin_order, location_order, location_scale, motion_order, motion_scale } = *axes;
         for pass in passes {
-            let origin: [f64; 3] = bytemuck::cast(pass.group.origin);
-            let origin: [f64; 4] = core::array::from_fn(|axis| origin.at(location_order.at(axis) as usize));
+            let origin =
+                bytemuck::cast(permute(simd, window(pass.group, offset_of!(GroupRecord, origin)), origin_order));
             for (member, &speed) in pass.members.iter().zip(speeds.get(pass.first..).unwrap_or_default()) {
                 if !member.flags.contains(MemberFlags::VALID) {
                     core::hint::cold_path();
@@ -101,8 +101,7 @@ impl<F: FnMut(u32, [f64; 3], [f32; 8], [u32; 2])> WithSimd for Pour<'_, '_, F> {
                 let mut motion = permute(simd, window(member, MOTION), motion_order);
                 motion.put(3, speed);
                 let motion = core::array::from_fn(|word| motion.at(word) * motion_scale.at(word));
-                let (flags, slot) = member.slot_id().map_or((0, 0), |slot| (HAS_SLOT, slot));
-                take(member.body, [x, y, z], motion, [flags | (member.flags & SHOWN).bits(), slot]);
+                take(member.body, [x, y, z], motion, [member.flags.bits() & SHOWN, member.slot]);
             }
         }
     }

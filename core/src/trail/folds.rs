@@ -51,6 +51,7 @@ impl Folds {
     }
 
     /// Notes that the leader's stride from `before` to `now` took it backward over the trail at `over`.
+    #[inline(never)]
     pub(super) fn note(&mut self, over: Mark, before: Mark, now: Mark) {
         let reach = (now - before) + 1.0;
         let folds = self.folds.front_mut(self.count as usize);
@@ -77,6 +78,7 @@ impl Folds {
     }
 
     /// Drops the folds that end before `tail`.
+    #[inline(never)]
     pub(super) fn forget(&mut self, tail: Mark) {
         let old = core::mem::replace(self, Self::zeroed());
         for (to, fold) in self.folds.iter_mut().zip(old.all().iter().filter(|fold| fold.to - tail >= 0.0)) {

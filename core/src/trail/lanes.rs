@@ -8,21 +8,13 @@ use pulp::Simd;
 
 use super::{DEEPEST, Mark, SHORTEST_COURSE, Trail, TrailState, Vertex};
 use crate::math::Point;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Square, Triple, Words, lane_starts, transpose, window};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Square, Triple, Words, absent, lane_starts, transpose, window};
 
 const _: () = assert!(offset_of!(Vertex, mark) == 12 && offset_of!(Vertex, direction) == 16);
 
 /// One [`Mark`] in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Marks<S: Simd>(pub Words<S>);
-
-impl<S: Simd> Marks<S> {
-    /// [`Floats::halves`] for marks.
-    #[inline(always)]
-    pub fn halves(simd: S, at: usize, low: Mark, high: Mark) -> Self {
-        Self(Words::halves(simd, at, low.0, high.0))
-    }
-}
 
 impl<S: Simd> Add<Floats<S>> for Marks<S> {
     type Output = Self;
@@ -68,7 +60,7 @@ impl<'t> Stretch<'t> {
         // A row is a word longer than a vertex.
         const READ: usize = MAX_LANES + 1;
         let first = usize::from(cursor).saturating_sub(MAX_LANES - 2).min(room.len().saturating_sub(READ));
-        let vertices = room.get(first..).and_then(<[_]>::first_chunk::<READ>).unwrap_or(const { &bytemuck::zeroed() });
+        let vertices = room.get(first..).and_then(<[_]>::first_chunk::<READ>).unwrap_or_else(absent!());
         let rows = core::array::from_fn(|row| window(vertices, row * size_of::<Vertex>()));
         let trail = Trail::new(state, room, origin);
         Self { trail, columns: transpose(simd, rows), first: first as u32, last: state.count.saturating_sub(1) }
@@ -76,34 +68,52 @@ impl<'t> Stretch<'t> {
 }
 
 impl Spots {
-    /// [`Trail::spot`] for each of `marks`: on `low` in the first half of the lanes, and on `high` in the second.
+    /// [`Trail::spot`] for columns of marks: on `low` in the first half of the lanes, and on `high` in the second.
+    /// Each column's marks are at or ahead of those of the one before.
     ///
-    /// Returns a bit for each lane whose mark is off its stretch. Those are left to [`Self::seek`].
+    /// Returns a bit for each lane that has a mark off its stretch. Those are left to [`Self::seek`].
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, [low, high]: [&Stretch<'_>; 2], marks: &Column) -> u32 {
+    pub fn find<S: Simd, const N: usize>(
+        all: &mut [Self; N],
+        simd: S,
+        [low, high]: [&Stretch<'_>; 2],
+        marks: &[Column; N],
+    ) -> u32 {
         let ([a, b, c, starts, d, e, f, _], [g, h, i, other_starts, j, k, l, _]) = (&low.columns, &high.columns);
         let mut missed = 0;
         for at in lane_starts::<S>() {
-            let (mark, first) = (marks.words(simd, at), Words::halves(simd, at, low.first, high.first));
-            let (last, zero) = (Words::halves(simd, at, low.last, high.last) - first, Words::splat(simd, 0));
-            // Bisects for the number of vertices that are newer than the mark.
-            let mut place = zero;
-            for step in [4, 2, 1] {
-                let tried = place + Words::splat(simd, step - 1);
-                let newer = (mark - Words::of(Column::pick(starts, other_starts, at, tried))).is_negative();
-                place = place + Words::when(newer & (tried - last).is_negative(), step);
+            let (first, zero) = (Words::halves(simd, at, low.first, high.first), Words::splat(simd, 0));
+            let last = Words::halves(simd, at, low.last, high.last) - first;
+            // Counts the vertices that are newer than each mark.
+            let mut places = [zero; N];
+            for vertex in 0..MAX_LANES as u32 - 1 {
+                let vertex = Words::splat(simd, vertex);
+                let start = Words::of(Column::pick(starts, other_starts, at, vertex));
+                for (place, mark) in places.iter_mut().zip(marks) {
+                    let newer = (mark.words(simd, at) - start).is_negative() & (vertex - last).is_negative();
+                    *place = *place + Words::when(newer, 1);
+                }
             }
-            macro_rules! pick {
-                ($($axis:ident: $low:ident $high:ident),*) => { Triple { $($axis: Column::pick($low, $high, at, place)),* } };
+            let (offset, mut off) = (Triple::halves(simd, at, low.trail.offset, high.trail.offset), !zero.equals(zero));
+            for (column, ((spots, marks), &place)) in all.iter_mut().zip(marks).zip(&places).enumerate() {
+                macro_rules! pick {
+                    ($($axis:ident: $low:ident $high:ident),*) => { Triple { $($axis: Column::pick($low, $high, at, place)),* } };
+                }
+                let (mark, start) = (marks.words(simd, at), Words::of(Column::pick(starts, other_starts, at, place)));
+                let direction = pick!(x: d j, y: e k, z: f l);
+                spots
+                    .position
+                    .store(at, pick!(x: a g, y: b h, z: c i) + offset + direction * (Marks(mark) - Marks(start)));
+                spots.direction.store(at, direction);
+                spots.cursor.store(at, (first + place).floats());
+                if column == 0 {
+                    off = (mark - start).is_negative() & !place.equals(last);
+                }
+                if column == N - 1 {
+                    off = off | (place.equals(zero) & !first.equals(zero));
+                }
             }
-            let start = Words::of(Column::pick(starts, other_starts, at, place));
-            let vertex = pick!(x: a g, y: b h, z: c i) + Triple::halves(simd, at, low.trail.offset, high.trail.offset);
-            let direction = pick!(x: d j, y: e k, z: f l);
-            self.position.store(at, vertex + direction * (Marks(mark) - Marks(start)));
-            self.direction.store(at, direction);
-            self.cursor.store(at, (first + place).floats());
-            let older = (mark - start).is_negative() & !place.equals(last);
-            missed |= (older | (place.equals(zero) & !first.equals(zero))).bits() << at;
+            missed |= off.bits() << at;
         }
         missed
     }
@@ -143,7 +153,7 @@ mod tests {
 
         fn with_simd<S: Simd>(self, simd: S) -> u32 {
             let [low, high] = self.1.each_ref().map(|it| Stretch::new(simd, &it.0, &it.1, Point::zeroed(), it.2));
-            self.0.find(simd, [&low, &high], &self.2)
+            Spots::find(core::array::from_mut(self.0), simd, [&low, &high], &[self.2])
         }
     }
 

@@ -1,5 +1,7 @@
 //! Laying a trail as its leader moves.
 
+use core::hint::cold_path;
+
 use bytemuck::Zeroable;
 
 use super::{DEEPEST, Mark, TrailState, Vertex};
@@ -84,10 +86,16 @@ impl Pen<'_> {
         }
 
         let state = &mut *self.state;
-        let pace = min(max(state.head - before, 0.0) / seconds, leader.velocity.length());
+        let pace = min(max(state.head - before, 0.0) * (1.0 / seconds), leader.velocity.length());
         // Small changes are noise and are smoothed; a start or a stop counts at once.
-        let share = max((pace - state.pace).abs() / max(max(pace, state.pace), 1e-3), 6.0 * seconds);
-        state.pace += (pace - state.pace) * min(share, 1.0);
+        let (change, scale, least) = (pace - state.pace, max(max(pace, state.pace), 1e-3), 6.0 * seconds);
+        let share = if change.abs() > least * scale {
+            cold_path();
+            change.abs() / scale
+        } else {
+            least
+        };
+        state.pace += change * min(share, 1.0);
         state.still = if pace > 0.02 { 0.0 } else { min(state.still + seconds, 60.0) };
     }
 
@@ -145,27 +153,35 @@ impl Pen<'_> {
     /// Notes each stretch that the stride from `before` has walked backward over.
     #[inline(never)]
     fn find_folds(&mut self, before: Mark, radius: f32) {
-        // No wall fits between two places this close that the leader has stood in.
-        let width = max(2.5 * radius, 0.5);
         let (state, newest) = (&mut *self.state, self.vertices.at(0));
         if !state.folds.is_empty() {
             state.folds.forget(state.tail());
         }
-        let mut end = newest.mark;
-        for (index, vertex) in self.vertices.front(state.count as usize).iter().enumerate().skip(1) {
+        let (mut end, tail, used) = (newest.mark, state.tail(), self.vertices.front(state.count as usize));
+        let mut older = used.get(1..).unwrap_or_default().iter();
+        while let Some(vertex) = older.next() {
             if vertex.direction.dot(newest.direction) < -0.5 {
-                let (from, length) = (newest.position - vertex.position, end - vertex.mark);
-                let start = if index + 1 == state.count as usize { -DEEPEST } else { 0.0 };
-                let along = vertex.project(from);
-                let on = clamp(along, start, length);
-                if (along - on).abs() < STRIDE && (from - vertex.direction * on).length() < width {
+                let start = if older.len() == 0 { -DEEPEST } else { 0.0 };
+                if let Some(on) = vertex.passed_by(newest.position, [start, end - vertex.mark], radius) {
                     state.folds.note(vertex.mark + on, before, newest.mark);
                 }
             }
             end = vertex.mark;
-            if end - state.tail() < 0.0 {
+            if end - tail < 0.0 {
                 break;
             }
         }
+    }
+}
+
+impl Vertex {
+    /// How many metres along this segment, within `extent`, a leader at `position` is walking back over it.
+    #[cold]
+    fn passed_by(&self, position: Vec3, [start, end]: [f32; 2], radius: f32) -> Option<f32> {
+        // No wall fits between two places this close that the leader has stood in.
+        let (width, from) = (max(2.5 * radius, 0.5), position - self.position);
+        let along = self.project(from);
+        let on = clamp(along, start, end);
+        ((along - on).abs() < STRIDE && (from - self.direction * on).length() < width).then_some(on)
     }
 }

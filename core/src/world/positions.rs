@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::events::{Event, EventKind, Events};
 use crate::handle::Body;
 use crate::math::{Converter, MAX_COORDINATE, MAX_LENGTH, Point, Vec2, Vec3};
-use crate::memory::{SliceExt, Table};
-use crate::simd::{Backend, Floats, difference, lane_starts, permute, prefetch, product, set_window, window};
+use crate::memory::{SliceExt, Table, prefetch};
+use crate::simd::{Backend, Floats, difference, lane_starts, permute, product, set_window, window};
 use crate::state::State;
 
 /// Where a body is now.
@@ -173,9 +173,10 @@ fn advance<S: Simd>(simd: S, motion: &mut Motion, point: [f64; 4], clock: Clock)
     if sound & 0x77 != 0x77 {
         return false;
     }
-    let ([x, y, z, _], [forward, right, up, ..]) = (point, both);
-    motion.position = Point { x, y, z };
-    set_window(motion, offset_of!(Motion, velocity), &[forward, right, up, f32::from_bits(clock.tick)]);
+    both.put(3, f32::from_bits(clock.tick));
+    // The spare lane lands on the velocity, which is written next.
+    set_window(motion, 0, &point);
+    set_window(motion, offset_of!(Motion, velocity), &window::<_, [f32; 4]>(&both, 0));
     true
 }
 

@@ -8,8 +8,7 @@ use crate::formation::{Shape, ShapeRecord};
 use crate::handle::{Body, Formation, Query, Squad};
 use crate::intent::Member;
 use crate::math::{Basis, Pose};
-use crate::memory::SliceExt;
-use crate::simd::prefetch_lines;
+use crate::memory::{SliceExt, prefetch_lines};
 use crate::squad::{Listed, MAX_LISTED, Round, SquadFlags, SquadRecord, SquadSettings};
 use crate::tags::Tag;
 

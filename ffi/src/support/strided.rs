@@ -102,10 +102,10 @@ impl<T: Pod> ColumnOut<T> {
         self.0.count > 0
     }
 
-    /// Starts loading a row that may soon be written. It never faults, wherever that is.
+    /// Starts loading what is `bytes` after a row. It never faults, wherever that is.
     #[inline(always)]
-    pub fn prefetch(self, row: usize) {
-        let address = self.0.first.wrapping_add(row.wrapping_mul(self.0.stride));
+    pub fn prefetch(self, row: usize, bytes: usize) {
+        let address = self.0.first.wrapping_add(row.wrapping_mul(self.0.stride)).wrapping_add(bytes);
         #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
         unsafe {
             core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast());
@@ -122,6 +122,11 @@ impl<T: Pod> ColumnOut<T> {
     pub fn fill<I>(self, first: usize, items: &[I], value: impl Fn(&I) -> T) {
         unsafe { self.0.fill(first, items, value) }
     }
+}
+
+#[inline(always)]
+unsafe fn read_point(at: *const u8, wide: bool) -> [f64; 3] {
+    unsafe { if wide { at.cast::<[f64; 3]>().read_unaligned() } else { widen(at.cast::<[f32; 3]>().read_unaligned()) } }
 }
 
 /// An input column of vectors of `f32`, or of `f64` if it is wide.
@@ -162,10 +167,13 @@ impl VectorColumn {
     /// Each row's point with the same row of `other`, as far as both go.
     #[inline(always)]
     pub fn beside<T: Pod>(self, other: Column<T>) -> impl Iterator<Item = ([f64; 3], T)> {
-        // With one count, a loop checks no bounds.
-        let count = self.rows.count.min(other.0.count);
-        let (own, other) = (Self { rows: Rows { count, ..self.rows }, ..self }, Rows { count, ..other.0 });
-        (0..count).map_while(move |row| own.point(row).zip(unsafe { other.read(row) }))
+        let (mut point, mut value) = (self.rows.first, other.0.first);
+        (0..self.rows.count.min(other.0.count)).map(move |_| {
+            // SAFETY: both columns have this row.
+            let row = unsafe { (read_point(point, self.wide), value.cast::<T>().read_unaligned()) };
+            (point, value) = (point.wrapping_add(self.rows.stride), value.wrapping_add(other.0.stride));
+            row
+        })
     }
 
     #[inline(always)]
