@@ -56,9 +56,7 @@ impl TrainsPart<'_> {
         for (place, (train, group)) in trains.iter_mut().zip(groups).enumerate() {
             let (index, leader) = (first + place as u32, motions.get(group.leader.index as usize));
             let Some(leader) = leader.filter(|_| !group.leader.is_null()) else { continue };
-            let Some(members) = members.take(index) else { break };
-            let Some(followers) = followers.take(index) else { break };
-            let Some(vertices) = vertices.take(index) else { break };
+            let (members, followers, vertices) = (members.take(index), followers.take(index), vertices.take(index));
             // Later trains mostly have their records, and their leaders, in the same order.
             prefetch_lines::<2>(&raw const *train, BATCH * size_of::<Train>());
             prefetch_lines::<1>(&raw const *group, BATCH * size_of::<GroupRecord>());

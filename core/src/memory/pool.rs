@@ -114,12 +114,13 @@ impl<'p, T> PoolPart<'p, T> {
 
     /// Splits off the owner's run, and drops the runs before it.
     #[inline(always)]
-    pub fn take(&mut self, owner: u32) -> Option<&'p mut [T]> {
-        let span = self.spans.get(owner as usize)?;
+    pub fn take(&mut self, owner: u32) -> &'p mut [T] {
+        // An owner that has never had an item may have no span.
+        let Some(span) = self.spans.get(owner as usize) else { return &mut [] };
         prefetch(span, 256);
         let run = span.range(self.base);
         self.base += run.end;
-        self.items.split_off_mut(..run.end)?.get_mut(run.start..)
+        self.items.split_off_mut(..run.end).and_then(|front| front.get_mut(run.start..)).unwrap_or_default()
     }
 
     /// The owner's run; empty if it is in another part.
