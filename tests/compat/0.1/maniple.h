@@ -249,30 +249,6 @@ typedef struct ManipleBodyMotion {
     float velocity[3];
 } ManipleBodyMotion;
 
-// Where many bodies are, as columns of the host's arrays.
-typedef struct ManiplePositions {
-    // The sizeof this struct.
-    uint32_t struct_size;
-    // The rows of each column.
-    uint32_t count;
-    // `ManipleBody`.
-    struct ManipleColumn bodies;
-    // Their positions.
-    struct ManipleVectors positions;
-    // Optional: the way each faces, of any length. Without it, or where it is zero, a body faces the way it moves.
-    struct ManipleVectors facings;
-    // Optional: without it, each velocity is derived from the last position.
-    struct ManipleVectors velocities;
-} ManiplePositions;
-
-// The rows of a batch that were skipped. The others were applied.
-typedef struct ManipleSkippedRows {
-    // How many; zero if all was well.
-    uint32_t count;
-    // The index of the first. `maniple_last_error` says what was wrong with it.
-    uint32_t first;
-} ManipleSkippedRows;
-
 // The size of each of a world's pools. A feature whose capacities are zero takes no memory. A call that finds a pool
 // full names the field to raise.
 typedef struct ManipleCapacities {
@@ -856,6 +832,30 @@ typedef struct ManiplePivots {
     // Optional: where their tops point. Only squads that are not upright use it.
     struct ManipleVectors ups;
 } ManiplePivots;
+
+// The rows of a batch that were skipped. The others were applied.
+typedef struct ManipleSkippedRows {
+    // How many; zero if all was well.
+    uint32_t count;
+    // The index of the first. `maniple_last_error` says what was wrong with it.
+    uint32_t first;
+} ManipleSkippedRows;
+
+// Where many bodies are, as columns of the host's arrays.
+typedef struct ManiplePositions {
+    // The sizeof this struct.
+    uint32_t struct_size;
+    // The rows of each column.
+    uint32_t count;
+    // `ManipleBody`.
+    struct ManipleColumn bodies;
+    // Their positions.
+    struct ManipleVectors positions;
+    // Optional: the way each faces, of any length. Without it, or where it is zero, a body faces the way it moves.
+    struct ManipleVectors facings;
+    // Optional: without it, each velocity is derived from the last position.
+    struct ManipleVectors velocities;
+} ManiplePositions;
 
 // What a replica has received. Send it to the authority in any packet.
 typedef struct ManipleAcknowledgement {
@@ -2011,17 +2011,6 @@ ManipleResult maniple_body_set_position(struct ManipleWorld *world,
                                         const float facing[3],
                                         const float velocity[3]);
 
-// An empty batch.
-ManipleResult maniple_positions_defaults(struct ManiplePositions *positions, size_t size, float units_per_metre);
-
-// Tells the library where many bodies are. `skipped` is optional.
-//
-// A row with a stale handle or a number that is not finite does not fail the call. It is skipped and raises
-// `MANIPLE_EVENT_BAD_POSITION`, and its body has no intent until it gets a good one. Its group carries on.
-ManipleResult maniple_bodies_set_positions(struct ManipleWorld *world,
-                                           const struct ManiplePositions *positions,
-                                           struct ManipleSkippedRows *skipped);
-
 // Room for `bodies` bodies with every feature but deltas. A group may have up to 1,024 members.
 //
 // There is room for a squad and a leader for each of the first 512 bodies, or for one in four if that is more.
@@ -2364,6 +2353,36 @@ ManipleResult maniple_pivots_defaults(struct ManiplePivots *pivots, size_t size,
 ManipleResult maniple_squads_set_pivots(struct ManipleWorld *world,
                                         const struct ManiplePivots *pivots,
                                         struct ManipleSkippedRows *skipped);
+
+// An empty batch.
+ManipleResult maniple_positions_defaults(struct ManiplePositions *positions, size_t size, float units_per_metre);
+
+// Tells the library where many bodies are. `skipped` is optional.
+//
+// A row with a stale handle or a number that is not finite does not fail the call. It is skipped and raises
+// `MANIPLE_EVENT_BAD_POSITION`, and its body has no intent until it gets a good one. Its group carries on.
+ManipleResult maniple_bodies_set_positions(struct ManipleWorld *world,
+                                           const struct ManiplePositions *positions,
+                                           struct ManipleSkippedRows *skipped);
+
+// Begins a `maniple_bodies_set_positions` that is split into `jobs` jobs, from 1 to `capacities.jobs`. Each job looks
+// through the whole batch for its own share of the bodies. The result is the same as that of the one call.
+//
+// Run each job with `maniple_positions_run_job`, then call `maniple_positions_finish`. Until then every other call
+// finds the world busy, and the columns must not change. Errors: `MANIPLE_ERROR_FULL` for too many jobs.
+ManipleResult maniple_positions_begin(struct ManipleWorld *world,
+                                      const struct ManiplePositions *positions,
+                                      uint32_t jobs);
+
+// Runs one job of the batch that has begun, counting from 0. Different jobs may run on different threads at once.
+//
+// Errors: `MANIPLE_ERROR_INVALID_STATE` if there is no such job or it has run; `MANIPLE_ERROR_BUSY` if it is running.
+ManipleResult maniple_positions_run_job(struct ManipleWorld *world, uint32_t job);
+
+// Ends the batch that has begun, after running on this thread any job that nobody ran. `skipped` is optional.
+//
+// Errors: `MANIPLE_ERROR_INVALID_STATE` if no batch has begun; `MANIPLE_ERROR_BUSY` while a job is running.
+ManipleResult maniple_positions_finish(struct ManipleWorld *world, struct ManipleSkippedRows *skipped);
 
 // Gives one of the host's actors its body. `id` is any number but zero that names the actor on every peer.
 //
