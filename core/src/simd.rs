@@ -13,15 +13,17 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub(crate) use lanes::{Column, Columns, Triple, lane_starts};
 pub(crate) use level::Level;
-pub(crate) use points::{difference, product, widen_and_scale};
+pub(crate) use points::{difference, product, widen_beside};
 use pulp::{Simd, WithSimd};
 pub(crate) use rows::{
-    Quads, Square, absent, copy_window, permute, set_window, spread, transpose, transpose_quads, window,
+    Half, Quad, Spare, absent, columns_of, permute, quads_of, read_columns, set_window, spread, window, write_columns,
 };
 pub(crate) use words::Words;
 
 /// The most lanes that any backend has. Columns are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 8;
+/// Each half of the lanes may belong to another group.
+pub(crate) const HALF: usize = MAX_LANES / 2;
 
 /// `count` rounded up to whole vectors of any width.
 #[inline(always)]
@@ -54,8 +56,21 @@ impl Backend {
 
     #[inline(always)]
     pub fn run<K: WithSimd>(self, kernel: K) -> K::Output {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        return match self.0 {
+            pulp::Arch::V3(simd) => Simd::vectorize(simd, kernel),
+            _ => run_portably(kernel),
+        };
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         self.0.dispatch(kernel)
     }
+}
+
+/// Out of line, so that callers do not prepare its constants and stack for nothing.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[inline(never)]
+fn run_portably<K: WithSimd>(kernel: K) -> K::Output {
+    kernel.with_simd(pulp::Scalar::new())
 }
 
 /// AVX2's own instructions, if they are the ones in use.

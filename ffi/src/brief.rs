@@ -28,14 +28,16 @@ pub struct ManipleBriefIntent {
 
 /// The host's rows, by body index.
 #[derive(Clone, Copy)]
-pub(crate) struct Briefs(ColumnOut<ManipleBriefIntent>);
+pub(crate) struct Briefs(ColumnOut<[[f32; 4]; 4]>);
 
 // SAFETY: a body is in one group, and so only one job writes its row.
 unsafe impl Sync for Briefs {}
 
 impl Briefs {
     pub unsafe fn new(desc: &ManipleStepDesc) -> Result<Self> {
-        unsafe { desc.intents.optional(desc.intent_count, "desc.intents") }.map(Self)
+        const { assert!(size_of::<ManipleBriefIntent>() == size_of::<[[f32; 4]; 4]>()) };
+        // The index that stands for no body must have no row.
+        unsafe { desc.intents.optional(desc.intent_count.min(u32::MAX as usize), "desc.intents") }.map(Self)
     }
 
     pub fn is_wanted(self) -> bool {
@@ -43,10 +45,9 @@ impl Briefs {
     }
 
     pub fn write(self, groups: &Steered<'_, '_>) {
-        groups.for_each(move |body, location, [x, y, z, speed, facing @ .., response], [flags, slot]| {
-            let velocity = [x, y, z];
+        groups.for_each(move |body, words| {
             self.0.prefetch(body as usize, 32 * size_of::<ManipleBriefIntent>());
-            self.0.set(body as usize, ManipleBriefIntent { location, velocity, speed, facing, response, flags, slot });
+            self.0.set(body as usize, words);
         });
     }
 }

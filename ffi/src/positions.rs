@@ -134,13 +134,15 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn plain_rows(self) -> impl Iterator<Item = BodyUpdate> {
-        self.points.beside(self.bodies).map(|(position, body)| BodyUpdate::new(body.into(), position))
+    fn plain_rows<T: Pod + Into<f64>>(self) -> impl Iterator<Item = BodyUpdate> {
+        let rows = self.points.beside::<T, _>(self.bodies);
+        rows.map(|([x, y, z], body)| BodyUpdate::new(body.into(), [x.into(), y.into(), z.into()]))
     }
 
     #[inline(always)]
     fn rows(self) -> impl Iterator<Item = BodyUpdate> {
-        self.plain_rows().enumerate().map(move |(row, mut update)| {
+        self.points.points().zip(self.bodies.iter()).enumerate().map(move |(row, (position, body))| {
+            let mut update = BodyUpdate::new(body.into(), position);
             (update.facing, update.velocity) = (self.facings.vector(row), self.velocities.vector(row));
             update
         })
@@ -155,7 +157,11 @@ impl Batch {
     #[inline(never)]
     pub fn run(self, job: PositionJob<'_>) -> bool {
         let plain = self.facings.vector(0).is_none() && self.velocities.vector(0).is_none();
-        if plain { job.run(self.plain_rows()) } else { job.run(self.rows()) }
+        match (plain, self.points.is_wide()) {
+            (true, true) => job.run(self.plain_rows::<f64>()),
+            (true, false) => job.run(self.plain_rows::<f32>()),
+            (false, _) => job.run(self.rows()),
+        }
     }
 }
 

@@ -112,7 +112,7 @@ fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], t
     for (pass, Turn { train, leader, followers, vertices, .. }) in passes.iter_mut().zip(&mut *turns) {
         if !train.flags.contains(TrainFlags::TRACED) {
             let rear = || rear_of(frame.bodies, leader, pass.members);
-            pass.group.raised |= train.trace(vertices, leader, pass.shift, (frame.tick, frame.seconds), rear);
+            pass.group.raised |= train.trace(vertices, leader, pass.shift(), (frame.tick, frame.seconds), rear);
         }
         if !train.flags.contains(TrainFlags::LAID_OUT) {
             work.focus(pass);

@@ -16,12 +16,13 @@ use super::{FollowerRecord, OrderFlags, StationFlags};
 use crate::math::max;
 use crate::memory::{SliceExt, prefetch_lines};
 use crate::simd::{
-    Column, Floats, Level, MAX_LANES, Mask, Square, Words, absent, lane_starts, set_window, spread, transpose, window,
+    Column, Floats, HALF, Half, Level, MAX_LANES, Mask, Quad, Spare, Words, lane_starts, quads_of, read_columns,
+    set_window, spread,
 };
-use crate::steering::{Aim, BATCH, Block, Frame, HALF, Pass, Workspace};
+use crate::steering::{Aim, BATCH, Block, Frame, Pass, Workspace};
 use crate::trail::{Marks, Spots, Stretch, TrailState};
 
-/// Where a record's two rows start. Only the second changes.
+/// Where a record's two runs of eight words start. Only the second changes.
 const ORDERS: usize = offset_of!(FollowerRecord, orders.speed);
 const STATION: usize = offset_of!(FollowerRecord, station.mark);
 const HEAD: usize = offset_of!(TrailState, head);
@@ -36,6 +37,7 @@ const _: () = assert!(
         && offset_of!(FollowerRecord, station.heading) == STATION + 12
         && offset_of!(FollowerRecord, station.rearmost) == STATION + 20
         && offset_of!(FollowerRecord, station.cursors) == STATION + 24
+        && offset_of!(FollowerRecord, station.predecessor) == STATION + 28
         && offset_of!(FollowerRecord, station.flags) == STATION + 30
 );
 
@@ -60,10 +62,9 @@ struct KeepPace<'k, 'p, 't> {
 }
 
 /// A block's followers, field by field.
-#[derive(Zeroable)]
 struct Followers {
-    orders: Square,
-    stations: Square,
+    orders: [[Column; 4]; 2],
+    stations: [[Column; 4]; 2],
     /// Each one's predecessor's `rearmost`, as of the last step.
     before: Column,
     /// How many metres of trail each needs.
@@ -78,27 +79,26 @@ impl WithSimd for KeepPace<'_, '_, '_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { blocks, passes, turns, seconds } = self;
-        let rate = Scene::rate(seconds);
+        let (rate, mut spares) = (Scene::rate(seconds), (Spare::new(), Spare::new()));
+        let mut spots = [Spots::zeroed(); 3];
         for (number, block) in blocks.iter_mut().enumerate() {
-            let Some(halves @ [(low, low_place), (high, high_place)]) = block.halves(number, passes) else { continue };
-            let (Some(low), Some(high)) = (turns.get(low), turns.get(high)) else { continue };
-            let mut followers: Followers = Zeroable::zeroed();
-            let stretches = [&followers.load(simd, 0, low, low_place), &followers.load(simd, HALF, high, high_place)];
-            (followers.orders, followers.stations) =
-                (transpose(simd, followers.orders), transpose(simd, followers.stations));
+            let Some([(lower, low_place), (higher, high_place)]) = block.halves(number, passes) else { continue };
+            let (Some(low), Some(high)) = (turns.get(lower), turns.get(higher)) else { continue };
+            let halves = [half_of(low, low_place, &mut spares.0), half_of(high, high_place, &mut spares.1)];
+            let stretches = [&stretch_of(simd, low, halves[0]), &stretch_of(simd, high, halves[1])];
+            let mut followers = Followers::load(simd, halves, [low, high]);
 
             let (wanted, marks, metres) = followers.look_ahead(simd, block, stretches, seconds);
-            let mut spots = [Spots::zeroed(); 3];
             let missed = Spots::find(&mut spots, simd, stretches, &marks) & wanted;
             if missed != 0 {
                 seek(&mut spots, missed, &marks, [(low, low_place), (high, high_place)]);
             }
             followers.advance(simd, block, stretches, wanted, (&spots, metres), [seconds, rate]);
 
-            let (rows, finished) = (transpose(simd, followers.stations), block.aimed() & !followers.keeping_side);
-            let [(low, low_place), (high, high_place)] = halves;
-            followers.store(&rows, finished, 0, turns.get_mut(low), low_place);
-            followers.store(&rows, finished, HALF, turns.get_mut(high), high_place);
+            let finished = block.aimed() & !followers.keeping_side;
+            let quads = [quads_of(simd, followers.stations[0]), quads_of(simd, followers.stations[1])];
+            followers.store(&quads, finished, 0, turns.get_mut(lower), low_place);
+            followers.store(&quads, finished, 1, turns.get_mut(higher), high_place);
         }
     }
 }
@@ -113,34 +113,70 @@ fn seek(spots: &mut [Spots; 3], lanes: u32, marks: &[Column; 3], [low, high]: [(
     }
 }
 
+/// The half block of a train's followers from `place` on.
+#[inline(always)]
+fn half_of<'t>(turn: &'t Turn<'_>, place: usize, spare: &'t mut Spare<FollowerRecord>) -> &'t Half<FollowerRecord> {
+    // Later trains are here, if those between are of this one's size.
+    prefetch_lines::<7>(turn.followers.as_ptr().wrapping_add(place), BATCH * HALF * size_of::<FollowerRecord>());
+    prefetch_lines::<4>(turn.vertices.as_ptr(), BATCH * size_of_val(turn.vertices));
+    spare.read(turn.followers.get(place..).unwrap_or_default(), const { &bytemuck::zeroed() })
+}
+
+/// The stretch of trail that these followers are on.
+#[inline(always)]
+fn stretch_of<'t, S: Simd>(simd: S, turn: &'t Turn<'_>, records: &Half<FollowerRecord>) -> Stretch<'t> {
+    let deepest = records.iter().fold(0, |most, record| most.max(record.station.cursors as u16));
+    Stretch::new(simd, &turn.train.trail, turn.vertices, turn.leader.position, deepest)
+}
+
+/// [`Followers::before`] where a predecessor may be outside its follower's half of the block.
+#[inline(never)]
+fn rearmosts_before(halves: [&Half<FollowerRecord>; 2], turns: [&Turn<'_>; 2]) -> Column {
+    let mut before = Column::splat(0.0);
+    for (lane, record) in halves.into_iter().flatten().enumerate() {
+        let predecessor = usize::from(record.station.predecessor).wrapping_sub(1);
+        let predecessor = turns.get(lane / HALF).and_then(|turn| turn.followers.get(predecessor));
+        before.set(lane, predecessor.map_or(0.0, |it| it.station.rearmost));
+    }
+    before
+}
+
 impl Followers {
-    /// Takes the rows of half a block from `lane` on, and returns the stretch of trail that they are on.
     #[inline(always)]
-    fn load<'t, S: Simd>(&mut self, simd: S, lane: usize, turn: &'t Turn<'_>, place: usize) -> Stretch<'t> {
-        let (records, mut deepest) = (turn.followers.get(place..).unwrap_or_default(), 0);
-        // Later trains are here, if those between are of this one's size.
-        prefetch_lines::<7>(records.as_ptr(), BATCH * HALF * size_of::<FollowerRecord>());
-        prefetch_lines::<4>(turn.vertices.as_ptr(), BATCH * size_of_val(turn.vertices));
-        for row in 0..HALF {
-            let record: &FollowerRecord = records.get(row).unwrap_or_else(absent!());
-            let predecessor = turn.followers.get(usize::from(record.station.predecessor).wrapping_sub(1));
-            self.orders.put(lane + row, window(record, ORDERS));
-            self.stations.put(lane + row, window(record, STATION));
-            self.before.set(lane + row, predecessor.map_or(0.0, |it| it.station.rearmost));
-            deepest = deepest.max(record.station.cursors as u16);
+    fn load<S: Simd>(simd: S, halves: [&Half<FollowerRecord>; 2], turns @ [low, high]: [&Turn<'_>; 2]) -> Self {
+        let mut before = Column::splat(0.0);
+        let small = low.followers.len().max(high.followers.len()) <= HALF;
+        if !small {
+            before = rearmosts_before(halves, turns);
         }
-        Stretch::new(simd, &turn.train.trail, turn.vertices, turn.leader.position, deepest)
+        let orders = [read_columns(simd, halves, ORDERS), read_columns(simd, halves, ORDERS + 16)];
+        let stations = [read_columns(simd, halves, STATION), read_columns(simd, halves, STATION + 16)];
+        let [_, [_, rearmost, _, links]] = &stations;
+        for at in lane_starts::<S>().filter(|_| small) {
+            let (link, zero) = (links.words(simd, at).first_pair(), Words::splat(simd, 0));
+            let listed = link.exceeds(zero) & Words::splat(simd, HALF as u32 + 1).exceeds(link);
+            before.store(at, listed.select(rearmost.pick(at, link - Words::splat(simd, 1)), zero.floats()));
+        }
+        Self { orders, stations, before, needed: Column::splat(0.0), keeping_side: 0 }
     }
 
-    /// Gives half a block's `rows` back, from `lane` on.
+    /// Gives one `half` of the stations back.
     #[inline(always)]
-    fn store(&self, rows: &Square, finished: u32, lane: usize, turn: Option<&mut Turn<'_>>, place: usize) {
+    fn store(
+        &self,
+        quads: &[Half<[Quad; 2]>; 2],
+        finished: u32,
+        half: usize,
+        turn: Option<&mut Turn<'_>>,
+        place: usize,
+    ) {
         let Some(turn) = turn else { return };
-        let records = turn.followers.get_mut(place..).unwrap_or_default();
-        turn.unfinished |= ((finished >> lane).trailing_ones() as usize) < records.len().min(HALF);
-        turn.needed = (lane..lane + HALF).fold(turn.needed, |most, lane| max(most, self.needed.get(lane)));
-        for (record, row) in records.iter_mut().zip(rows.get(lane..lane + HALF).unwrap_or_default()) {
-            set_window(record, STATION, row);
+        let (records, [a, b, c, d]) = (turn.followers.get_mut(place..).unwrap_or_default(), self.needed.half(half));
+        turn.unfinished |= ((finished >> (half * HALF)).trailing_ones() as usize) < records.len().min(HALF);
+        turn.needed = max(turn.needed, max(max(a, c), max(b, d)));
+        for (record, (first, second)) in records.iter_mut().zip(quads[0].iter().zip(&quads[1])) {
+            set_window(record, STATION, &first.at(half));
+            set_window(record, STATION + 16, &second.at(half));
         }
     }
 
@@ -155,8 +191,8 @@ impl Followers {
     ) -> (u32, [Column; 3], [Column; 2]) {
         const WATCHED: StationFlags =
             StationFlags::all().difference(StationFlags::IN_LANE.union(StationFlags::MIRRORED));
-        let ([speed, _, _, _, _, lateral, ..], [mark, .., flags]) = (&self.orders, &self.stations);
-        let (low, high) = (low.trail.state, high.trail.state);
+        let ([[speed, ..], [_, lateral, ..]], [[mark, ..], [.., flags]]) = (&self.orders, &self.stations);
+        let (low, high) = (low.state, high.state);
         let [head, _, pace, still] = spread(simd, [low, high], HEAD);
         let (mut wanted, [mut near, mut far, mut course, mut outlook]) = (0, [*mark; 4]);
         for at in lane_starts::<S>() {
@@ -193,9 +229,9 @@ impl Followers {
         ([spot, onward, beyond], [near, far]): (&[Spots; 3], [Column; 2]),
         [seconds, rate]: [f32; 2],
     ) {
-        let [speed, catch_up, catch_up_speed, order_flags, depth, lateral, ..] = &self.orders;
-        let [marks, offset_x, offset_y, heading_x, heading_y, rearmost, cursors, flags] = &mut self.stations;
-        let [head, _, pace, _] = spread(simd, [low.trail.state, high.trail.state], HEAD);
+        let [[speed, catch_up, catch_up_speed, order_flags], [depth, lateral, ..]] = &self.orders;
+        let [[marks, offset_x, offset_y, heading_x], [heading_y, rearmost, cursors, flags]] = &mut self.stations;
+        let [head, _, pace, _] = spread(simd, [low.state, high.state], HEAD);
         let (zero, one, seconds, rate) = (
             Floats::splat(simd, 0.0),
             Floats::splat(simd, 1.0),

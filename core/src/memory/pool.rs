@@ -1,5 +1,7 @@
 //! One growable run of items for each owner, in one array.
 
+use core::hint::cold_path;
+
 use bytemuck::Pod;
 
 use super::runs::{Runs, Span};
@@ -120,7 +122,11 @@ impl<'p, T> PoolPart<'p, T> {
         prefetch(span, 256);
         let run = span.range(self.base);
         self.base += run.end;
-        self.items.split_off_mut(..run.end).and_then(|front| front.get_mut(run.start..)).unwrap_or_default()
+        let Some(run) = self.items.split_off_mut(..run.end).and_then(|front| front.get_mut(run.start..)) else {
+            cold_path();
+            return &mut [];
+        };
+        run
     }
 
     /// The owner's run; empty if it is in another part.

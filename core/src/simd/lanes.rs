@@ -5,7 +5,7 @@ use core::ops::{Add, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use pulp::Simd;
 
-use super::{Floats, MAX_LANES, Mask, Words};
+use super::{Floats, HALF, MAX_LANES, Mask, Quad, Words};
 use crate::math::{Basis, Vec3};
 use crate::memory::SliceExt;
 
@@ -15,7 +15,7 @@ pub(crate) fn lane_starts<S: Simd>() -> impl Iterator<Item = usize> {
     (0..MAX_LANES / S::F32_LANES).map(|vector| vector * S::F32_LANES)
 }
 
-/// One number for each of eight items. Its alignment also aligns a kernel's stack, so that no spill straddles two lines.
+/// One number for each of eight items.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Column([f32; MAX_LANES]);
@@ -47,6 +47,14 @@ impl Column {
         Floats::load(simd, &self.0, at)
     }
 
+    #[inline(always)]
+    pub fn times<S: Simd>(mut self, simd: S, scale: f32) -> Self {
+        for at in lane_starts::<S>() {
+            self.store(at, self.load(simd, at) * Floats::splat(simd, scale));
+        }
+        self
+    }
+
     /// [`Self::store`] for some lanes.
     #[inline(always)]
     pub fn update<S: Simd>(&mut self, at: usize, lanes: Mask<S>, values: Floats<S>) {
@@ -59,21 +67,22 @@ impl Column {
         Words::of(self.load(simd, at))
     }
 
-    /// In each lane from `at` on, the number at `places`: of `low` in the first half, and of `high` in the second.
     #[inline(always)]
-    pub fn pick<S: Simd>(low: &Self, high: &Self, at: usize, places: Words<S>) -> Floats<S> {
-        let simd = places.floats().0;
+    pub fn half(&self, which: usize) -> Quad {
+        bytemuck::cast_ref::<_, [Quad; 2]>(self).at(which % 2)
+    }
+
+    /// In each lane from `at` on, the number in the lane's own half at `places`, which wrap round.
+    #[inline(always)]
+    pub fn pick<S: Simd>(&self, at: usize, places: Words<S>) -> Floats<S> {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let (Some(pulp::x86::V3 { avx, avx2, .. }), Ok(places)) =
-            (super::avx2(simd), bytemuck::try_cast(places.floats().1))
+        if let Floats(simd, lanes) = places.floats()
+            && let (Some(pulp::x86::V3 { avx, .. }), Ok(places)) = (super::avx2(simd), bytemuck::try_cast(lanes))
         {
-            let low = avx2._mm256_permutevar8x32_ps(bytemuck::cast(*low), places);
-            let high = avx2._mm256_permutevar8x32_ps(bytemuck::cast(*high), places);
-            return bytemuck::cast::<_, Self>(avx._mm256_blend_ps::<0xF0>(low, high)).load(simd, at);
+            return bytemuck::cast::<_, Self>(avx._mm256_permutevar_ps(bytemuck::cast(*self), places)).load(simd, at);
         }
         // No narrower vector has lanes in both halves.
-        let column = if at < MAX_LANES / 2 { low } else { high };
-        places.map(|place| column.get(place as usize).to_bits()).floats()
+        places.map(|place| self.get(at / HALF * HALF + place as usize % HALF).to_bits()).floats()
     }
 
     #[inline(always)]
@@ -100,6 +109,12 @@ impl Columns {
     #[inline(always)]
     pub const fn parts(self) -> [Column; 3] {
         [self.x, self.y, self.z]
+    }
+
+    /// Forward, right or up.
+    #[inline(always)]
+    pub fn axis(&self, axis: usize) -> &Column {
+        bytemuck::cast_ref::<_, [Column; 3]>(self).get(axis).unwrap_or(&self.z)
     }
 
     #[inline(always)]
@@ -139,13 +154,6 @@ impl<S: Simd> Triple<S> {
     #[inline(always)]
     pub fn splat(simd: S, value: Vec3) -> Self {
         Self { x: Floats::splat(simd, value.x), y: Floats::splat(simd, value.y), z: Floats::splat(simd, value.z) }
-    }
-
-    /// [`Floats::halves`] for vectors.
-    #[inline(always)]
-    pub fn halves(simd: S, at: usize, low: Vec3, high: Vec3) -> Self {
-        let (x, y) = (Floats::halves(simd, at, low.x, high.x), Floats::halves(simd, at, low.y, high.y));
-        Self { x, y, z: Floats::halves(simd, at, low.z, high.z) }
     }
 
     #[inline(always)]

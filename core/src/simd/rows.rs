@@ -3,28 +3,22 @@
 use bytemuck::Pod;
 use pulp::Simd;
 
-use super::{Column, MAX_LANES};
+use super::{Column, HALF, MAX_LANES};
 use crate::memory::SliceExt;
 
-/// Eight records of eight words each, or the eight columns that hold the same words.
-pub(crate) type Square = [Column; MAX_LANES];
-/// Eight records of four words each.
-pub(crate) type Quads = [[f32; 4]; MAX_LANES];
+/// Four words of a record.
+pub(crate) type Quad = [f32; 4];
+/// The records that fill half of a [`Column`].
+pub(crate) type Half<T> = [T; HALF];
 
 /// The bytes of a record from `offset` on, as another type.
 #[inline(always)]
 pub(crate) fn window<T: Pod, W: Pod>(record: &T, offset: usize) -> W {
     let mut window = W::zeroed();
-    copy_window(&mut window, record, offset);
-    window
-}
-
-/// [`window`] straight into memory.
-#[inline(always)]
-pub(crate) fn copy_window<T: Pod, W: Pod>(window: &mut W, record: &T, offset: usize) {
     if let Some(bytes) = bytemuck::bytes_of(record).get(offset..offset + size_of::<W>()) {
-        bytemuck::bytes_of_mut(window).copy_from_slice(bytes);
+        bytemuck::bytes_of_mut(&mut window).copy_from_slice(bytes);
     }
+    window
 }
 
 /// Overwrites a [`window`].
@@ -73,60 +67,122 @@ pub(crate) fn spread<S: Simd, T: Pod>(simd: S, [low, high]: [&T; 2], offset: usi
     [0, 1, 2, 3].map(|word| bytemuck::cast([[low.at(word); 4], [high.at(word); 4]]))
 }
 
-/// The columns of the records' first three words.
+/// Room for a copy of records that are too few for a [`Half`].
+pub(crate) struct Spare<T>(Option<Half<T>>);
+
+impl<T: Pod> Spare<T> {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    /// The first records, or a copy of them that is filled up with `filler`.
+    #[inline(always)]
+    pub fn read<'r>(&'r mut self, records: &'r [T], filler: &T) -> &'r Half<T> {
+        records.first_chunk().unwrap_or_else(|| self.fill(records, filler))
+    }
+
+    /// [`Self::read`] for changing them. [`Self::give_back`] must follow.
+    #[inline(always)]
+    pub fn borrow<'r>(&'r mut self, records: &'r mut [T], filler: &T) -> &'r mut Half<T> {
+        if records.len() < HALF {
+            return self.fill(records, filler);
+        }
+        records.first_chunk_mut().unwrap_or_else(|| self.fill(&[], filler))
+    }
+
+    #[inline(always)]
+    pub fn give_back(&self, records: &mut [T]) {
+        if records.len() < HALF {
+            self.empty(records);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fill(&mut self, records: &[T], filler: &T) -> &mut Half<T> {
+        let copy = self.0.get_or_insert_with(bytemuck::zeroed);
+        copy.iter_mut().enumerate().for_each(|(row, copy)| *copy = *records.get(row).unwrap_or(filler));
+        copy
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn empty(&self, records: &mut [T]) {
+        records.iter_mut().zip(self.0.iter().flatten()).for_each(|(record, copy)| *record = *copy);
+    }
+}
+
+/// The columns of the four words at `offset` in eight records.
 #[inline(always)]
-pub(crate) fn transpose_quads<S: Simd>(simd: S, quads: &Quads) -> [Column; 3] {
+pub(crate) fn read_columns<S: Simd, T: Pod>(simd: S, [low, high]: [&Half<T>; 2], offset: usize) -> [Column; 4] {
+    let ([a, b, c, d], [e, f, g, h]) = (low, high);
+    let quad = |record| window(record, offset);
+    columns_of(simd, [quad(a), quad(b), quad(c), quad(d), quad(e), quad(f), quad(g), quad(h)])
+}
+
+/// Undoes [`read_columns`].
+#[inline(always)]
+pub(crate) fn write_columns<S: Simd, T: Pod>(
+    simd: S,
+    [low, high]: &mut [&mut Half<T>; 2],
+    offset: usize,
+    columns: [Column; 4],
+) {
+    let ([a, b, c, d], [e, f, g, h]) = (&mut **low, &mut **high);
+    let [first, second, third, fourth] = quads_of(simd, columns);
+    let write = |low, high, [own, other]: [Quad; 2]| (set_window(low, offset, &own), set_window(high, offset, &other));
+    write(a, e, first);
+    write(b, f, second);
+    write(c, g, third);
+    write(d, h, fourth);
+}
+
+#[inline(always)]
+pub(crate) fn columns_of<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [Quad; MAX_LANES]) -> [Column; 4] {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(pulp::x86::V3 { avx, .. }) = super::avx2(simd) {
-        let [a, b, c, d, e, f, g, h] = *quads;
-        let [a, b, c, d] = bytemuck::cast::<_, [_; 4]>([a, e, b, f, c, g, d, h]);
+        macro_rules! rows {
+            ($($low:ident $high:ident),*) => { [$(avx._mm256_set_m128(bytemuck::cast($high), bytemuck::cast($low))),*] };
+        }
+        return transpose(simd, bytemuck::cast(rows!(a e, b f, c g, d h)));
+    }
+    transpose(simd, bytemuck::cast([a, e, b, f, c, g, d, h]))
+}
+
+/// For each row of a [`Half`], the words of the low one's record and those of the high one's.
+#[inline(always)]
+pub(crate) fn quads_of<S: Simd>(simd: S, columns: [Column; 4]) -> Half<[Quad; 2]> {
+    bytemuck::cast(transpose(simd, columns))
+}
+
+/// Turns rows into columns, or back, in each half by itself. Moves between halves are slow on many processors.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, rows: [Column; 4]) -> [Column; 4] {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(pulp::x86::V3 { avx, .. }) = super::avx2(simd) {
+        let [a, b, c, d] = bytemuck::cast::<_, [_; 4]>(rows);
         let (low, other_low) = (avx._mm256_unpacklo_ps(a, b), avx._mm256_unpacklo_ps(c, d));
         let (high, other_high) = (avx._mm256_unpackhi_ps(a, b), avx._mm256_unpackhi_ps(c, d));
         return bytemuck::cast([
             avx._mm256_shuffle_ps::<0x44>(low, other_low),
             avx._mm256_shuffle_ps::<0xEE>(low, other_low),
             avx._mm256_shuffle_ps::<0x44>(high, other_high),
+            avx._mm256_shuffle_ps::<0xEE>(high, other_high),
         ]);
-    }
-    let _ = simd;
-    [0, 1, 2].map(|word| bytemuck::cast(quads.map(|quad| quad.at(word))))
-}
-
-/// Turns rows into columns, or back.
-#[inline(always)]
-pub(crate) fn transpose<S: Simd>(simd: S, rows: Square) -> Square {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(pulp::x86::V3 { avx, .. }) = super::avx2(simd) {
-        let [a, b, c, d, e, f, g, h] = bytemuck::cast::<_, [_; 8]>(rows);
-        macro_rules! quads {
-            ($a:ident $b:ident $c:ident $d:ident) => {{
-                let (low, other_low) = (avx._mm256_unpacklo_ps($a, $b), avx._mm256_unpacklo_ps($c, $d));
-                let (high, other_high) = (avx._mm256_unpackhi_ps($a, $b), avx._mm256_unpackhi_ps($c, $d));
-                [
-                    avx._mm256_shuffle_ps::<0x44>(low, other_low),
-                    avx._mm256_shuffle_ps::<0xEE>(low, other_low),
-                    avx._mm256_shuffle_ps::<0x44>(high, other_high),
-                    avx._mm256_shuffle_ps::<0xEE>(high, other_high),
-                ]
-            }};
-        }
-        let ([a, b, c, d], [e, f, g, h]) = (quads!(a b c d), quads!(e f g h));
-        macro_rules! halves {
-            ($($which:literal: $first:ident $second:ident),*) => { [$(avx._mm256_permute2f128_ps::<$which>($first, $second)),*] };
-        }
-        return bytemuck::cast(
-            halves!(0x20: a e, 0x20: b f, 0x20: c g, 0x20: d h, 0x31: a e, 0x31: b f, 0x31: c g, 0x31: d h),
-        );
     }
     let _ = simd;
     transpose_plainly(&rows)
 }
 
 #[inline(never)]
-fn transpose_plainly(rows: &Square) -> Square {
+fn transpose_plainly(rows: &[Column; 4]) -> [Column; 4] {
     let mut columns = *rows;
     for (word, column) in columns.iter_mut().enumerate() {
-        rows.iter().enumerate().for_each(|(lane, row)| column.set(lane, row.get(word)));
+        for (row, words) in rows.iter().enumerate() {
+            column.set(row, words.get(word));
+            column.set(HALF + row, words.get(HALF + word));
+        }
     }
     columns
 }

@@ -45,6 +45,12 @@ impl<S: Simd> Words<S> {
         self
     }
 
+    /// The `u16` that comes first in each word's memory.
+    #[inline(always)]
+    pub fn first_pair(self) -> Self {
+        self.map(|word| bytemuck::cast::<_, [u16; 2]>(word)[0].into())
+    }
+
     /// Each word as a signed number.
     #[inline(always)]
     pub fn signed(self) -> Floats<S> {
@@ -65,6 +71,13 @@ impl<S: Simd> Words<S> {
     #[inline(always)]
     pub fn is_negative(self) -> Mask<S> {
         self.has(1 << 31)
+    }
+
+    /// The lanes that are greater than `other`'s, as signed numbers.
+    #[inline(always)]
+    pub fn exceeds(self, other: Self) -> Mask<S> {
+        let simd = self.0;
+        Mask(simd, simd.greater_than_i32s(simd.transmute_i32s_u32s(self.1), simd.transmute_i32s_u32s(other.1)))
     }
 
     /// The lanes that have all of `bits`.

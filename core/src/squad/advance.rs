@@ -138,7 +138,7 @@ fn aim_at_slots(frame: &Frame<'_>, work: &mut Workspace<'_>, squad: &mut SquadRe
         squared > bound * bound
     };
     let count = pass.members.len();
-    let motion = squad.motion(pass.shift, frame.seconds, |squared| (0..count).all(|member| outruns(member, squared)));
+    let motion = squad.motion(pass.shift(), frame.seconds, |squared| (0..count).all(|member| outruns(member, squared)));
     work.place(frame, &motion, pass.group.catch_up_distance);
     pass.flow = Flow::rigid(squad.spin, squad.spacing);
 }

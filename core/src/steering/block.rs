@@ -3,24 +3,23 @@
 use bytemuck::{Pod, Zeroable};
 use pulp::Simd;
 
-use super::{HALF, Pass};
+use super::Pass;
 use crate::intent::MemberFlags;
 use crate::math::Vec3;
 use crate::memory::SliceExt;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Mask, Quads, Square, Triple, Words};
+use crate::simd::{Column, Columns, Floats, HALF, MAX_LANES, Mask, Triple, Words};
 
 /// Eight members, field by field. Positions are relative to the group's origin.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Block {
-    /// Rows of the members' and the bodies' records, on their way to or from columns.
-    pub(super) rows: [Square; 3],
-    pub(super) places: Quads,
     /// The turns in the batch of the groups that the two halves belong to.
     pub(super) owners: [u32; 2],
     pub(super) aimed: u32,
     padding: [u32; 5],
 
+    /// Words: the bodies' indices, which are out of range in absent lanes.
+    pub(super) body: Column,
     /// The members' own flags and slots, as the step will leave them.
     pub(super) flags: [MemberFlags; MAX_LANES],
     pub(super) slot: Column,
@@ -48,6 +47,7 @@ pub(crate) struct Block {
     pub(super) catch_up: Column,
 
     pub(super) velocity: Columns,
+    pub(super) speed: Column,
     pub(super) response: Column,
     /// The distance to the target, and one over the acceleration.
     pub(super) away: Column,

@@ -2,19 +2,16 @@
 
 use core::mem::offset_of;
 
-use bytemuck::Zeroable;
 use pulp::{Simd, WithSimd};
 
 use super::Block;
-use super::pass::HALF;
 use super::workspace::Workspace;
 use super::{Frame, Pass};
 use crate::body::{Motion, MotionFlags};
 use crate::intent::{GroupRecord, Member, MemberFlags};
-use crate::memory::SliceExt;
 use crate::simd::{
-    Column, Columns, Floats, MAX_LANES, Triple, Words, absent, copy_window, difference, lane_starts, transpose,
-    transpose_quads, window,
+    Column, Columns, Floats, HALF, Half, MAX_LANES, Quad, Spare, Triple, Words, absent, columns_of, difference,
+    lane_starts, read_columns, window,
 };
 
 // The kernels here and in `publish` take these records apart by position.
@@ -40,7 +37,7 @@ const fn in_word(flags: MotionFlags) -> u32 {
 
 impl Workspace<'_> {
     /// Loads the members' bodies, relative to their groups' origins, and puts the first group in focus.
-    #[inline(never)]
+    #[inline(always)]
     pub fn gather(&mut self, frame: &Frame<'_>, passes: &[Pass<'_>]) {
         passes.first().into_iter().for_each(|pass| self.focus(pass));
         self.filled = passes.last().map_or(0, |pass| (pass.first + pass.members.len().max(1)).div_ceil(MAX_LANES));
@@ -56,31 +53,21 @@ struct Gather<'k, 'p> {
     tick: u32,
 }
 
-/// Copies the rows of up to half a block's members into that half, and makes its other lanes absent.
-#[inline(always)]
-fn stage<S: Simd>(simd: S, block: &mut Block, half: usize, members: &[Member], motions: &[Motion], origin: [f64; 4]) {
-    for (row, member) in members.iter().enumerate().take(HALF) {
-        let (lane, motion) = (half % 2 * HALF + row, motions.get(member.body as usize));
-        let motion = motion.unwrap_or_else(absent!());
-        block.places.put(lane, difference(simd, window(motion, 0), origin));
-        if let [Some(own), Some(its), Some(sent)] = block.rows.each_mut().map(|rows| rows.get_mut(lane)) {
-            copy_window(own, member, offset_of!(Member, body));
-            copy_window(its, motion, offset_of!(Motion, velocity));
-            copy_window(sent, member, offset_of!(Member, sent_target));
-        }
-    }
-    if members.len() < HALF {
-        clear(block, half % 2 * HALF + members.len());
-    }
-}
+/// Fills the lanes that have no member.
+pub(super) const NOBODY: Member = Member { body: u32::MAX, ..bytemuck::zeroed() };
 
-/// Makes the block's lanes absent from `first` on.
-#[inline(never)]
-fn clear(block: &mut Block, first: usize) {
-    for lane in first..MAX_LANES {
-        block.places.put(lane, Zeroable::zeroed());
-        block.rows.iter_mut().for_each(|rows| rows.put(lane, Zeroable::zeroed()));
+/// For each of half a block's members: its body's position from the group's origin, and the next two rows of its record.
+#[inline(always)]
+fn bodies<S: Simd>(simd: S, members: &Half<Member>, motions: &[Motion], group: &GroupRecord) -> Half<[Quad; 3]> {
+    // The spare lane is taken from a number that keeps it clear of denormals.
+    let [x, y, z, _] = window(group, offset_of!(GroupRecord, origin));
+    let mut rows = [[[0.0; 4]; 3]; HALF];
+    for (row, member) in rows.iter_mut().zip(members) {
+        let motion = motions.get(member.body as usize).unwrap_or_else(absent!());
+        let position = difference(simd, window(motion, 0), [x, y, z, 1.0]);
+        *row = [position, window(motion, offset_of!(Motion, velocity)), window(motion, offset_of!(Motion, radius))];
     }
+    rows
 }
 
 impl WithSimd for Gather<'_, '_> {
@@ -90,26 +77,35 @@ impl WithSimd for Gather<'_, '_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> bool {
         let Self { blocks, passes, motions, tick } = self;
-        // The stores of every block come first, so that they have landed before they are loaded as other vectors.
-        for (turn, pass) in passes.iter().enumerate() {
-            // The spare lane is taken from a number that keeps it clear of denormals.
-            let [x, y, z, _] = window(pass.group, offset_of!(GroupRecord, origin));
-            let (origin, mut members) = ([x, y, z, 1.0], &*pass.members);
-            let end = passes.get(turn + 1).map_or(2 * blocks.len(), |next| next.first / HALF);
-            for half in pass.first / HALF..end {
-                let Some(block) = blocks.get_mut(half / 2) else { break };
-                block.owners.put(half % 2, turn as u32);
-                stage(simd, block, half, members, motions, origin);
-                members = members.get(HALF..).unwrap_or_default();
-            }
-        }
-        let zero = Floats::splat(simd, 0.0);
-        let mut modified = zero.less(zero);
+        let (zero, Some((mut pass, mut later))) = (Floats::splat(simd, 0.0), passes.split_first()) else {
+            return false;
+        };
+        let (mut modified, mut spares) = (zero.less(zero), (Spare::new(), Spare::new()));
+        let (mut members, mut turn, mut lane) = (&*pass.members, 0, 0);
         for block in blocks {
-            let [own, its, _] = block.rows;
-            let [_, forward, right, up, flags, stalled, slot, _] = transpose(simd, own);
-            let [x, y, z, stamp, radius, top_speed, acceleration, given] = transpose(simd, its);
-            block.position = Columns::new(transpose_quads(simd, &block.places));
+            let mut next_half = || {
+                if let Some((next, rest)) = later.split_first().filter(|(next, _)| next.first == lane) {
+                    (pass, later, members, turn) = (next, rest, &*next.members, turn + 1);
+                }
+                let own = members;
+                (members, lane) = (own.get(HALF..).unwrap_or_default(), lane + HALF);
+                (own, &*pass.group, turn)
+            };
+            let (low, high) = (next_half(), next_half());
+            let halves = [spares.0.read(low.0, &NOBODY), spares.1.read(high.0, &NOBODY)];
+            let [a, b, c, d] = bodies(simd, halves[0], motions, low.1);
+            let [e, f, g, h] = bodies(simd, halves[1], motions, high.1);
+            macro_rules! columns {
+                ($row:literal) => {
+                    columns_of(simd, [a[$row], b[$row], c[$row], d[$row], e[$row], f[$row], g[$row], h[$row]])
+                };
+            }
+            let [x, y, z, _] = columns!(0);
+            (block.owners, block.position) = ([low.2, high.2], Columns::new([x, y, z]));
+            let ([x, y, z, stamp], [radius, top_speed, acceleration, given]) = (columns!(1), columns!(2));
+            let [body, forward, right, up] = read_columns(simd, halves, offset_of!(Member, body));
+            let [flags, stalled, slot, _] = read_columns(simd, halves, offset_of!(Member, flags));
+            block.body = body;
             (block.flags, block.slot) = (bytemuck::cast(flags), slot);
             (block.stalled, block.error) = (stalled, Columns::new([forward, right, up]));
             (block.radius, block.top_speed, block.acceleration) = (radius, top_speed, acceleration);

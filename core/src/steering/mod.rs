@@ -21,7 +21,7 @@ mod workspace;
 pub(crate) use block::{Aim, Block};
 pub(crate) use modify::Surroundings;
 pub use modify::{ModifierCallback, ModifierContext};
-pub(crate) use pass::{BATCH, Flow, HALF, Pass};
+pub(crate) use pass::{BATCH, Flow, Pass};
 pub(crate) use seek::stopping_rate;
 pub(crate) use sink::Sink;
 pub use sink::{IntentSink, Steered};
@@ -49,9 +49,21 @@ pub(crate) struct Frame<'f> {
 
 impl Workspace<'_> {
     /// Turns the aims of the gathered groups' members into intents.
-    #[inline(never)]
+    #[inline(always)]
     pub fn steer(&mut self, frame: &Frame<'_>, passes: &mut [Pass<'_>]) {
         let risks = seek::seek(self, frame, passes);
+        if risks.each_other | risks.leader != 0 || passes.iter().any(|pass| !pass.obstacles.is_empty()) {
+            self.avoid(frame, passes, risks);
+        }
+        publish::publish(self, frame, passes);
+        if let Some(sink) = frame.sink {
+            sink.pour(frame.backend, passes, self.used());
+        }
+    }
+
+    /// Has the groups that are at risk dodge and give way.
+    #[inline(never)]
+    fn avoid(&mut self, frame: &Frame<'_>, passes: &[Pass<'_>], risks: seek::Risks) {
         for (turn, pass) in passes.iter().enumerate() {
             let (each_other, leader) =
                 (risks.each_other >> (turn % BATCH) & 1 == 1, risks.leader >> (turn % BATCH) & 1 == 1);
@@ -62,10 +74,6 @@ impl Workspace<'_> {
                     give_way::give_way(self, frame, pass, dodged);
                 }
             }
-        }
-        publish::publish(self, frame, passes);
-        if let Some(sink) = frame.sink {
-            sink.pour(frame.backend, passes, self.speeds);
         }
     }
 }

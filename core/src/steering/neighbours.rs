@@ -4,11 +4,10 @@ use pulp::{Simd, WithSimd};
 
 use super::Block;
 use super::give_way::Pair;
-use super::pass::HALF;
 use super::workspace::{PAIRS_PER_MEMBER, Workspace};
 use crate::math::{Vec3, max};
 use crate::memory::SliceExt;
-use crate::simd::{Backend, Floats, MAX_LANES, Mask, Triple, lane_starts};
+use crate::simd::{Backend, Floats, HALF, MAX_LANES, Mask, Triple, lane_starts};
 
 /// Up to this many members, testing all pairs in vectors beats the grid.
 const ALL_PAIRS: usize = 96;

@@ -7,10 +7,8 @@ use super::obstacle::Disc;
 use crate::body::{Motion, MotionFlags};
 use crate::intent::{GroupFlags, GroupRecord, Member, ObstacleRecord};
 use crate::math::{Point, Vec3};
-use crate::simd::MAX_LANES;
+use crate::simd::{HALF, Quad};
 
-/// A group of up to this many members takes half a block. A larger one takes whole blocks.
-pub(crate) const HALF: usize = MAX_LANES / 2;
 /// The most groups that are steered together.
 pub(crate) const BATCH: usize = 8;
 
@@ -44,8 +42,7 @@ impl Flow {
 pub(crate) struct Pass<'p> {
     pub group: &'p mut GroupRecord,
     pub members: &'p mut [Member],
-    /// How far the group's origin moved in this step.
-    pub shift: Vec3,
+    pub(super) shift: Quad,
     pub flow: Flow,
     /// What a difference in height counts for: 1 in the air, 0 on the ground.
     pub height: f32,
@@ -67,7 +64,8 @@ impl<'p> Pass<'p> {
         obstacles: &'p [ObstacleRecord],
         taken: usize,
     ) -> Self {
-        let shift = origin - core::mem::replace(&mut group.origin, origin);
+        let Vec3 { x, y, z } = origin - core::mem::replace(&mut group.origin, origin);
+        let shift = [x, y, z, 0.0];
         let flying = group.flags.contains(GroupFlags::FLYING);
         let leader = match leader.filter(|body| body.flags.contains(MotionFlags::PLACED)) {
             Some(body) => {
@@ -79,7 +77,14 @@ impl<'p> Pass<'p> {
         Self { group, members, shift, flow, height: if flying { 1.0 } else { 0.0 }, first, obstacles, leader }
     }
 
-    /// The lanes that `count` members take, from `taken` on.
+    /// How far the group's origin moved in this step.
+    #[inline(always)]
+    pub fn shift(&self) -> Vec3 {
+        let [x, y, z, _] = self.shift;
+        Vec3::new(x, y, z)
+    }
+
+    /// The lanes that `count` members take, from `taken` on: half a block if that is enough, else whole blocks.
     #[inline(always)]
     pub fn lanes(taken: usize, count: usize) -> core::ops::Range<usize> {
         if count <= HALF {

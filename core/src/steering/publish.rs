@@ -5,13 +5,17 @@ use core::mem::offset_of;
 use pulp::{Simd, WithSimd};
 
 use super::Block;
+use super::gather::NOBODY;
 use super::workspace::{Workspace, ahead};
 use super::{Frame, Pass};
 use crate::body::Motion;
 use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::math::MAX_LENGTH;
-use crate::memory::{SliceExt, prefetch_lines};
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Triple, Words, lane_starts, set_window, spread, transpose};
+use crate::memory::prefetch_lines;
+use crate::simd::{
+    Column, Columns, Floats, HALF, Half, MAX_LANES, Quad, Spare, Triple, Words, lane_starts, read_columns, spread,
+    write_columns,
+};
 
 /// The flags that each step decides afresh, and whose change the host should hear of.
 const STATUS: MemberFlags = MemberFlags::VALID
@@ -29,13 +33,11 @@ const _: () = assert!(
 );
 
 pub(super) fn publish(work: &mut Workspace<'_>, frame: &Frame<'_>, passes: &mut [Pass<'_>]) {
-    let (blocks, motions) = (work.blocks.front_mut(work.filled), &*frame.bodies.motions);
-    frame.backend.run(Publish { blocks, speeds: work.speeds, passes, motions });
+    frame.backend.run(Publish { blocks: work.used(), passes, motions: &frame.bodies.motions });
 }
 
 struct Publish<'k, 'p> {
     blocks: &'k mut [Block],
-    speeds: &'k mut [f32],
     passes: &'k mut [Pass<'p>],
     motions: &'k [Motion],
 }
@@ -45,47 +47,49 @@ impl WithSimd for Publish<'_, '_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { blocks, speeds, passes, motions } = self;
+        let Self { blocks, passes, motions } = self;
         // The bodies of later groups were mostly made in the same order.
         let body = passes.first().and_then(|pass| pass.members.first()).map_or(0, |member| member.body as usize);
         let (motions, mut later) = (motions.as_ptr().wrapping_add(body), ahead(blocks) * size_of::<Motion>());
-        for (block, speeds) in blocks.iter_mut().zip(speeds.as_chunks_mut::<MAX_LANES>().0) {
+        let (mut passes, mut turn, mut spares) = (passes.iter_mut(), 0, (Spare::new(), Spare::new()));
+        let Some(Pass { group, members, shift, .. }) = passes.next() else { return };
+        let (mut own, mut members) = ((&**group, &*shift), &mut **members);
+        for block in blocks {
             prefetch_lines::<MAX_LANES>(motions, later);
             later += MAX_LANES * size_of::<Motion>();
-            if let Some(groups) = block.groups(passes) {
-                *speeds = bytemuck::cast(finish_rows(simd, block, groups));
-            }
-        }
-        for pass in passes {
-            let mut blocks = blocks.get(pass.first / MAX_LANES..).unwrap_or_default().iter();
-            let (whole, rest) = pass.members.as_chunks_mut::<MAX_LANES>();
-            for (members, block) in whole.iter_mut().zip(&mut blocks) {
-                deliver(block, 0, members);
-            }
-            blocks.next().into_iter().for_each(|block| deliver(block, pass.first, rest));
-        }
-    }
-}
-
-#[inline(always)]
-fn deliver(block: &Block, first: usize, members: &mut [Member]) {
-    for (member, lane) in members.iter_mut().zip(first % MAX_LANES..MAX_LANES) {
-        for (offset, rows) in [32, 64, 96].into_iter().zip(&block.rows) {
-            rows.get(lane).into_iter().for_each(|row| set_window(member, offset, row));
+            let mut next_half = |owner: u32| {
+                if owner != turn
+                    && let Some(next) = passes.next()
+                {
+                    (own, members, turn) = ((&*next.group, &next.shift), &mut *next.members, owner);
+                }
+                (own, members.split_off_mut(..members.len().min(HALF)).unwrap_or_default())
+            };
+            let (low, high) = (next_half(block.owners[0]), next_half(block.owners[1]));
+            finish(simd, block, [low.0, high.0], [spares.0.borrow(low.1, &NOBODY), spares.1.borrow(high.1, &NOBODY)]);
+            spares.0.give_back(low.1);
+            spares.1.give_back(high.1);
         }
     }
 }
 
-/// Leaves the last three rows of each member in the block's `rows`, and returns the members' speeds.
+/// Settles a block's flags and speeds, and writes its members. Each half comes with its group and that one's shift.
 #[inline(always)]
-fn finish_rows<S: Simd>(simd: S, block: &mut Block, [low, high]: [&Pass<'_>; 2]) -> Column {
-    let zero = Floats::splat(simd, 0.0);
-    let [own, motion, sent] = &mut block.rows;
-    let [a, b, c, d, e, f, mut sent_x, mut sent_y] = transpose(simd, *sent);
+fn finish<S: Simd>(
+    simd: S,
+    block: &mut Block,
+    [(low, low_shift), (high, high_shift)]: [(&GroupRecord, &Quad); 2],
+    mut members: [&mut Half<Member>; 2],
+) {
+    const SENT: usize = offset_of!(Member, sent_target);
+    let (zero, halves) = (Floats::splat(simd, 0.0), [&*members[0], members[1]]);
+    let ([a, b, c, d], [e, f, mut sent_x, mut sent_y]) =
+        (read_columns(simd, halves, SENT), read_columns(simd, halves, SENT + 16));
     let (mut sent_targets, mut sent_velocities) = (Columns::new([a, b, c]), Columns::new([d, e, f]));
     let (mut flags, mut stalled) = (bytemuck::cast::<_, Column>(block.flags), block.stalled);
-    let (mut velocities, mut speeds) = (block.velocity, Column::splat(0.0));
-    let [patience, changed_distance, changed_speed, changed_angle] = spread(simd, [&*low.group, high.group], BOUNDS);
+    let [x, y, z, _] = spread(simd, [low_shift, high_shift], 0);
+    let (mut velocities, shift) = (block.velocity, Columns::new([x, y, z]));
+    let [patience, changed_distance, changed_speed, changed_angle] = spread(simd, [low, high], BOUNDS);
     for at in lane_starts::<S>() {
         macro_rules! exceeds {
             ($squared:expr, $bound:ident) => {{
@@ -110,7 +114,7 @@ fn finish_rows<S: Simd>(simd: S, block: &mut Block, [low, high]: [&Pass<'_>; 2])
             | Words::when(zero.less(speed_squared), MemberFlags::MOVING.bits());
         let status = status.unless(!valid, STATUS.bits());
 
-        let sent_target = sent_targets.load(simd, at) - Triple::halves(simd, at, low.shift, high.shift);
+        let sent_target = sent_targets.load(simd, at) - shift.load(simd, at);
         let (sent_velocity, Triple { x, y, .. }) = (sent_velocities.load(simd, at), block.facing.load(simd, at));
         let (moved, sped, last_x, last_y) =
             (target - sent_target, velocity - sent_velocity, sent_x.load(simd, at), sent_y.load(simd, at));
@@ -128,13 +132,16 @@ fn finish_rows<S: Simd>(simd: S, block: &mut Block, [low, high]: [&Pass<'_>; 2])
         flags.store(at, (kept | status | Words::when(changed, MemberFlags::CHANGED.bits())).floats());
         stalled.store(at, waited);
         velocities.store(at, velocity);
-        speeds.store(at, speed_squared.sqrt());
+        block.speed.store(at, speed_squared.sqrt());
     }
+    block.flags = bytemuck::cast(flags);
     let ([a, b, c], [d, e, f]) = (sent_targets.parts(), sent_velocities.parts());
-    *sent = transpose(simd, [a, b, c, d, e, f, sent_x, sent_y]);
+    write_columns(simd, &mut members, SENT, [a, b, c, d]);
+    write_columns(simd, &mut members, SENT + 16, [e, f, sent_x, sent_y]);
     let ([a, b, c], [d, e, climb]) = (block.target.parts(), block.prediction.parts());
-    *own = transpose(simd, [flags, stalled, block.slot, a, b, c, d, e]);
+    write_columns(simd, &mut members, 32, [flags, stalled, block.slot, a]);
+    write_columns(simd, &mut members, 48, [b, c, d, e]);
     let ([a, b, c], [d, e, f]) = (velocities.parts(), block.facing.parts());
-    *motion = transpose(simd, [climb, a, b, c, d, e, f, block.response]);
-    speeds
+    write_columns(simd, &mut members, 64, [climb, a, b, c]);
+    write_columns(simd, &mut members, 80, [d, e, f, block.response]);
 }

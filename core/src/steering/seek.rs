@@ -5,13 +5,12 @@ use pulp::{Simd, WithSimd};
 use super::Block;
 use super::give_way::{BRAKING, MARGIN, reaction_seconds};
 use super::obstacle::{BERTH, HORIZON};
-use super::pass::HALF;
 use super::workspace::{Workspace, ahead};
 use super::{BATCH, Frame, Pass};
 use crate::intent::{Member, MemberFlags};
 use crate::math::{max, sqrt};
 use crate::memory::prefetch_lines;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, lane_starts, spread};
+use crate::simd::{Column, Columns, Floats, HALF, MAX_LANES, lane_starts, spread};
 
 /// The share of its acceleration that a member plans to brake with. The rest absorbs disturbances.
 const ARRIVAL_BRAKING: f32 = 0.65;

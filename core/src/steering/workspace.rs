@@ -3,12 +3,11 @@
 use pulp::{Simd, WithSimd};
 
 use super::give_way::{Agent, Pair};
-use super::pass::HALF;
 use super::{Aim, BATCH, Block, Frame, Pass};
 use crate::intent::MemberFlags;
 use crate::math::{Basis, Vec3, max, min};
 use crate::memory::{Carver, SliceExt};
-use crate::simd::{Column, MAX_LANES, Triple, lane_starts};
+use crate::simd::{Column, HALF, MAX_LANES, Triple, lane_starts};
 
 /// The pairs kept for each member. A disc touches at most six of its size, and each pair serves two members.
 pub(super) const PAIRS_PER_MEMBER: usize = 10;
@@ -71,8 +70,6 @@ pub(crate) struct Workspace<'w> {
     pub(super) pairs: &'w mut [Pair],
     /// Five for each member, which only one stage uses at a time.
     pub links: &'w mut [u16],
-    /// The length of each lane's published velocity.
-    pub(super) speeds: &'w mut [f32],
     /// The first lane and the size of the group in focus. Members are counted from there.
     pub(super) first: usize,
     pub(super) count: usize,
@@ -83,28 +80,22 @@ pub(crate) struct Workspace<'w> {
 }
 
 /// The lengths of a workspace's slices. Each is whole cache lines, so that jobs share none.
-fn lengths(group_size: usize) -> [usize; 5] {
+fn lengths(group_size: usize) -> [usize; 4] {
     let size = group_size.next_multiple_of(BATCH * HALF);
-    [size / MAX_LANES, size, size * PAIRS_PER_MEMBER, size * 5, size]
+    [size / MAX_LANES, size, size * PAIRS_PER_MEMBER, size * 5]
 }
 
 impl<'a> Workspaces<'a> {
     pub fn new(carver: &mut Carver<'a>, jobs: u32, group_size: u32) -> Self {
-        let [blocks, agents, pairs, links, speeds] = lengths(group_size as usize).map(|length| length * jobs as usize);
-        let all = Workspace::new(
-            carver.take(blocks),
-            carver.take(agents),
-            carver.take(pairs),
-            carver.take(links),
-            carver.take(speeds),
-        );
+        let [blocks, agents, pairs, links] = lengths(group_size as usize).map(|length| length * jobs as usize);
+        let all = Workspace::new(carver.take(blocks), carver.take(agents), carver.take(pairs), carver.take(links));
         Self { all, group_size: group_size as usize }
     }
 
     /// All workspaces, to be split among jobs.
     pub fn part(&mut self) -> Workspaces<'_> {
-        let Workspace { blocks, agents, pairs, links, speeds, .. } = &mut self.all;
-        Workspaces { all: Workspace::new(blocks, agents, pairs, links, speeds), group_size: self.group_size }
+        let Workspace { blocks, agents, pairs, links, .. } = &mut self.all;
+        Workspaces { all: Workspace::new(blocks, agents, pairs, links), group_size: self.group_size }
     }
 
     /// Splits off one job's workspace.
@@ -112,13 +103,12 @@ impl<'a> Workspaces<'a> {
         fn cut<'s, T>(slice: &mut &'s mut [T], length: usize) -> &'s mut [T] {
             slice.split_off_mut(..length).unwrap_or_default()
         }
-        let ([blocks, agents, pairs, links, speeds], all) = (lengths(self.group_size), &mut self.all);
+        let ([blocks, agents, pairs, links], all) = (lengths(self.group_size), &mut self.all);
         Workspace::new(
             cut(&mut all.blocks, blocks),
             cut(&mut all.agents, agents),
             cut(&mut all.pairs, pairs),
             cut(&mut all.links, links),
-            cut(&mut all.speeds, speeds),
         )
     }
 }
@@ -127,14 +117,8 @@ impl<'w> Workspace<'w> {
     /// A batch of several groups has at most this many lanes.
     pub const SHARED_LANES: usize = BATCH * HALF;
 
-    fn new(
-        blocks: &'w mut [Block],
-        agents: &'w mut [Agent],
-        pairs: &'w mut [Pair],
-        links: &'w mut [u16],
-        speeds: &'w mut [f32],
-    ) -> Self {
-        Self { blocks, agents, pairs, links, speeds, first: 0, count: 0, filled: 0, modified: false }
+    fn new(blocks: &'w mut [Block], agents: &'w mut [Agent], pairs: &'w mut [Pair], links: &'w mut [u16]) -> Self {
+        Self { blocks, agents, pairs, links, first: 0, count: 0, filled: 0, modified: false }
     }
 
     /// Makes the calls that name a member refer to this group of the batch.

@@ -8,7 +8,9 @@ use pulp::Simd;
 
 use super::{DEEPEST, Mark, SHORTEST_COURSE, Trail, TrailState, Vertex};
 use crate::math::Point;
-use crate::simd::{Column, Columns, Floats, MAX_LANES, Square, Triple, Words, absent, lane_starts, transpose, window};
+use crate::simd::{
+    Column, Columns, Floats, Half, MAX_LANES, Triple, Words, difference, lane_starts, read_columns, spread, window,
+};
 
 const _: () = assert!(offset_of!(Vertex, mark) == 12 && offset_of!(Vertex, direction) == 16);
 
@@ -35,14 +37,18 @@ impl<S: Simd> Sub for Marks<S> {
     }
 }
 
-/// Eight vertices of a trail, field by field.
+/// Eight vertices of a trail.
 pub(crate) struct Stretch<'t> {
-    pub trail: Trail<'t>,
-    columns: Square,
-    /// The indices of the first of them, and of the trail's oldest.
+    pub state: &'t TrailState,
+    vertices: &'t [Half<Vertex>; 2],
+    /// From the origin of the positions to the anchor.
+    offset: [f32; 4],
+    /// The index of the first of them. It is [`NOWHERE`] if the trail has less room than that.
     first: u32,
-    last: u32,
 }
+
+/// Far past any trail's last vertex, so that every search misses.
+const NOWHERE: u32 = 1 << 30;
 
 /// A point on a trail in each lane.
 #[derive(Clone, Copy, Zeroable)]
@@ -57,13 +63,15 @@ impl<'t> Stretch<'t> {
     /// The stretch that ends one vertex past `cursor`. `room` is all that the trail may use.
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, state: &'t TrailState, room: &'t [Vertex], origin: Point, cursor: u16) -> Self {
-        // A row is a word longer than a vertex.
-        const READ: usize = MAX_LANES + 1;
-        let first = usize::from(cursor).saturating_sub(MAX_LANES - 2).min(room.len().saturating_sub(READ));
-        let vertices = room.get(first..).and_then(<[_]>::first_chunk::<READ>).unwrap_or_else(absent!());
-        let rows = core::array::from_fn(|row| window(vertices, row * size_of::<Vertex>()));
-        let trail = Trail::new(state, room, origin);
-        Self { trail, columns: transpose(simd, rows), first: first as u32, last: state.count.saturating_sub(1) }
+        let first = usize::from(cursor).saturating_sub(MAX_LANES - 2).min(room.len().saturating_sub(MAX_LANES));
+        // The spare lanes are kept clear of denormals.
+        let [x, y, z, _] = window(state, offset_of!(TrailState, anchor));
+        let offset = difference(simd, [x, y, z, 0.0], [origin.x, origin.y, origin.z, 0.0]);
+        let Some(vertices) = room.get(first..).and_then(<[_]>::first_chunk::<MAX_LANES>) else {
+            core::hint::cold_path();
+            return Self { state, vertices: const { &bytemuck::zeroed() }, offset, first: NOWHERE };
+        };
+        Self { state, vertices: bytemuck::cast_ref(vertices), offset, first: first as u32 }
     }
 }
 
@@ -79,35 +87,49 @@ impl Spots {
         [low, high]: [&Stretch<'_>; 2],
         marks: &[Column; N],
     ) -> u32 {
-        let ([a, b, c, starts, d, e, f, _], [g, h, i, other_starts, j, k, l, _]) = (&low.columns, &high.columns);
+        let ([newer, older], [other_newer, other_older]) = (low.vertices, high.vertices);
+        let (newer, older) = ([newer, other_newer], [older, other_older]);
+        let ([a, b, c, _], [starts, d, e, f]) = (read_columns(simd, newer, 0), read_columns(simd, newer, 12));
+        let ([g, h, i, _], [older_starts, j, k, l]) = (read_columns(simd, older, 0), read_columns(simd, older, 12));
+        let [x, y, z, _] = spread(simd, [&low.offset, &high.offset], 0);
+        let [heads, ..] = spread(simd, [low.state, high.state], offset_of!(TrailState, head));
+        // Measured from the head, marks compare as plain numbers. The last vertex is older than any mark.
+        let (mut ages, mut lasts) = ([starts, older_starts], heads);
+        for at in lane_starts::<S>() {
+            let count = Words::halves(simd, at, low.state.count, high.state.count);
+            let last = count - Words::splat(simd, 1) - Words::halves(simd, at, low.first, high.first);
+            for (ages, numbers) in ages.iter_mut().zip([[0u32, 1, 2, 3], [4, 5, 6, 7]]) {
+                let before_last = last.exceeds(bytemuck::cast::<_, Column>([numbers; 2]).words(simd, at));
+                let age = ages.words(simd, at) - heads.words(simd, at);
+                ages.store(at, before_last.select(age.floats(), Words::splat(simd, 1 << 31).floats()));
+            }
+            lasts.store(at, last.floats());
+        }
         let mut missed = 0;
         for at in lane_starts::<S>() {
             let (first, zero) = (Words::halves(simd, at, low.first, high.first), Words::splat(simd, 0));
-            let last = Words::halves(simd, at, low.last, high.last) - first;
-            // Counts the vertices that are newer than each mark.
-            let mut places = [zero; N];
-            for vertex in 0..MAX_LANES as u32 - 1 {
-                let vertex = Words::splat(simd, vertex);
-                let start = Words::of(Column::pick(starts, other_starts, at, vertex));
-                for (place, mark) in places.iter_mut().zip(marks) {
-                    let newer = (mark.words(simd, at) - start).is_negative() & (vertex - last).is_negative();
-                    *place = *place + Words::when(newer, 1);
-                }
-            }
-            let (offset, mut off) = (Triple::halves(simd, at, low.trail.offset, high.trail.offset), !zero.equals(zero));
-            for (column, ((spots, marks), &place)) in all.iter_mut().zip(marks).zip(&places).enumerate() {
+            let (offset, last) = (Columns::new([x, y, z]).load(simd, at), lasts.words(simd, at));
+            let mut off = zero.exceeds(last);
+            for (column, (spots, marks)) in all.iter_mut().zip(marks).enumerate() {
+                // Halves its way to the count of the vertices that are newer than the mark.
+                let (mark, [newer_ages, older_ages]) = (marks.words(simd, at), &ages);
+                let (age, one) = (mark - heads.words(simd, at), Words::splat(simd, 1));
+                let old = Words::of(newer_ages.pick(at, Words::splat(simd, 3))).exceeds(age);
                 macro_rules! pick {
-                    ($($axis:ident: $low:ident $high:ident),*) => { Triple { $($axis: Column::pick($low, $high, at, place)),* } };
+                    ($place:expr, $newer:ident $older:ident) => { old.select($older.pick(at, $place), $newer.pick(at, $place)) };
+                    ($place:expr, $($axis:ident: $newer:ident $older:ident),*) => { Triple { $($axis: pick!($place, $newer $older)),* } };
                 }
-                let (mark, start) = (marks.words(simd, at), Words::of(Column::pick(starts, other_starts, at, place)));
-                let direction = pick!(x: d j, y: e k, z: f l);
-                spots
-                    .position
-                    .store(at, pick!(x: a g, y: b h, z: c i) + offset + direction * (Marks(mark) - Marks(start)));
+                let place =
+                    Words::when(old, 4) | Words::when(Words::of(pick!(one, newer_ages older_ages)).exceeds(age), 2);
+                let place = place | Words::when(Words::of(pick!(place, newer_ages older_ages)).exceeds(age), 1);
+                let (start, direction) =
+                    (Words::of(pick!(place, starts older_starts)), pick!(place, x: d j, y: e k, z: f l));
+                let position = pick!(place, x: a g, y: b h, z: c i) + offset;
+                spots.position.store(at, position + direction * (Marks(mark) - Marks(start)));
                 spots.direction.store(at, direction);
                 spots.cursor.store(at, (first + place).floats());
                 if column == 0 {
-                    off = (mark - start).is_negative() & !place.equals(last);
+                    off = off | ((mark - start).is_negative() & !place.equals(last));
                 }
                 if column == N - 1 {
                     off = off | (place.equals(zero) & !first.equals(zero));

@@ -1,5 +1,6 @@
 //! Taking the bodies' positions: one at a time, in a batch, or in a batch that is split among the host's threads.
 
+use core::hint::cold_path;
 use core::mem::offset_of;
 
 use pulp::{Simd, WithSimd};
@@ -83,13 +84,13 @@ impl PositionJob<'_> {
     #[inline]
     pub fn run(self, updates: impl IntoIterator<Item: Into<BodyUpdate>>) -> bool {
         let mut skipped = false;
-        self.take_all(updates.into_iter().map(Into::into), &mut |_, _| skipped = true);
+        self.take_all(updates.into_iter().map(Into::into), |_, _| skipped = true);
         skipped
     }
 
     /// Gives `skip` each bad row.
     #[inline(always)]
-    fn take_all(self, rows: impl Iterator<Item = BodyUpdate>, skip: &mut dyn FnMut(usize, &BodyUpdate)) {
+    fn take_all(self, rows: impl Iterator<Item = BodyUpdate>, skip: impl FnMut(usize, &BodyUpdate)) {
         self.backend.run(Take { job: self, rows, skip });
     }
 
@@ -107,18 +108,18 @@ impl PositionJob<'_> {
     }
 }
 
-struct Take<'k, R> {
+struct Take<'k, R, F> {
     job: PositionJob<'k>,
     rows: R,
-    skip: &'k mut dyn FnMut(usize, &BodyUpdate),
+    skip: F,
 }
 
-impl<R: Iterator<Item = BodyUpdate>> WithSimd for Take<'_, R> {
+impl<R: Iterator<Item = BodyUpdate>, F: FnMut(usize, &BodyUpdate)> WithSimd for Take<'_, R, F> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let (mut job, mut rows, skip) = (self.job, self.rows.enumerate(), self.skip);
+        let (mut job, mut rows, mut skip) = (self.job, self.rows.enumerate(), self.skip);
         let [(x, along_x), (y, along_y), (z, along_z)] = job.space.inward();
         let order = [2 * x, 2 * x + 1, 2 * y, 2 * y + 1, 2 * z, 2 * z + 1, 6, 7];
         let (scale, clock, first, span) =
@@ -149,6 +150,7 @@ impl<R: Iterator<Item = BodyUpdate>> WithSimd for Take<'_, R> {
                     break (row, update);
                 }
             };
+            cold_path();
             if !job.take(&update) {
                 skip(row, &update);
             }
@@ -208,7 +210,7 @@ impl<'a> World<'a> {
     #[inline]
     pub fn set_positions(&mut self, updates: impl IntoIterator<Item: Into<BodyUpdate>>) -> Option<SkippedRows> {
         let (job, mut report) = self.all_positions();
-        job.take_all(updates.into_iter().map(Into::into), &mut |row, update| report.if_bad(row, update));
+        job.take_all(updates.into_iter().map(Into::into), |row, update| report.if_bad(row, update));
         report.skipped
     }
 

@@ -124,11 +124,6 @@ impl<T: Pod> ColumnOut<T> {
     }
 }
 
-#[inline(always)]
-unsafe fn read_point(at: *const u8, wide: bool) -> [f64; 3] {
-    unsafe { if wide { at.cast::<[f64; 3]>().read_unaligned() } else { widen(at.cast::<[f32; 3]>().read_unaligned()) } }
-}
-
 /// An input column of vectors of `f32`, or of `f64` if it is wide.
 #[derive(Clone, Copy)]
 pub(crate) struct VectorColumn {
@@ -164,13 +159,18 @@ impl VectorColumn {
         (0..self.rows.count).map(move |row| self.point(row).unwrap_or_default())
     }
 
-    /// Each row's point with the same row of `other`, as far as both go.
+    pub fn is_wide(self) -> bool {
+        self.wide
+    }
+
+    /// Each row's point with the same row of `other`, as far as both go. It is empty unless `S` has the scalars' size.
     #[inline(always)]
-    pub fn beside<T: Pod>(self, other: Column<T>) -> impl Iterator<Item = ([f64; 3], T)> {
+    pub fn beside<S: Pod, T: Pod>(self, other: Column<T>) -> impl Iterator<Item = ([S; 3], T)> {
         let (mut point, mut value) = (self.rows.first, other.0.first);
-        (0..self.rows.count.min(other.0.count)).map(move |_| {
+        let fits = size_of::<S>() == if self.wide { size_of::<f64>() } else { size_of::<f32>() };
+        (0..if fits { self.rows.count.min(other.0.count) } else { 0 }).rev().map(move |_| {
             // SAFETY: both columns have this row.
-            let row = unsafe { (read_point(point, self.wide), value.cast::<T>().read_unaligned()) };
+            let row = unsafe { (point.cast::<[S; 3]>().read_unaligned(), value.cast::<T>().read_unaligned()) };
             (point, value) = (point.wrapping_add(self.rows.stride), value.wrapping_add(other.0.stride));
             row
         })
