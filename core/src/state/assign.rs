@@ -12,7 +12,7 @@ use crate::memory::SliceExt;
 use crate::squad::{Inputs, SquadFlags, SquadRecord};
 
 /// The budget that reading one unit or slot and applying its result costs, in the solver's operations.
-const HANDLING: u64 = 100;
+const HANDLING: u64 = 250;
 
 const REFUSALS: MemberFlags = MemberFlags::NO_LEGAL_SLOT.union(MemberFlags::NO_FREE_SLOT);
 

@@ -45,6 +45,9 @@ pub(crate) struct Block {
     /// Scales the velocity; zero for a member that is not to move.
     pub(super) scale: Column,
     pub(super) catch_up: Column,
+    /// While a group re-forms: the seconds to the goal, or -1 if nobody waits for that, and the rate that can brake.
+    pub(super) arrival: Column,
+    pub(super) braking_rate: Column,
 
     pub(super) velocity: Columns,
     pub(super) speed: Column,

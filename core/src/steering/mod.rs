@@ -16,6 +16,7 @@ mod pass;
 mod publish;
 mod seek;
 mod sink;
+mod together;
 mod workspace;
 
 pub(crate) use block::{Aim, Block};

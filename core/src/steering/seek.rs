@@ -13,13 +13,13 @@ use crate::memory::prefetch_lines;
 use crate::simd::{Column, Columns, Floats, HALF, MAX_LANES, lane_starts, spread};
 
 /// The share of its acceleration that a member plans to brake with. The rest absorbs disturbances.
-const ARRIVAL_BRAKING: f32 = 0.65;
+pub(super) const ARRIVAL_BRAKING: f32 = 0.65;
 /// Below this speed, in metres a second, a target counts as standing.
 pub(super) const STILL: f32 = 0.02;
 
 /// The time constant of the last stretch. It is longer than a step, so that no step overshoots.
 #[inline(always)]
-fn settling_seconds(step: f32) -> f32 {
+pub(super) fn settling_seconds(step: f32) -> f32 {
     max(0.16, 1.6 * step)
 }
 
@@ -27,12 +27,6 @@ fn settling_seconds(step: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn stopping_rate(distance: f32, braking: f32, reaction: f32) -> f32 {
     2.0 / (sqrt(reaction * reaction + 2.0 * distance / braking) + reaction)
-}
-
-/// The share of its distance that a member closes in a second, speed limits aside.
-#[inline(always)]
-pub(super) fn closing_rate(distance: f32, acceleration: f32, step: f32) -> f32 {
-    stopping_rate(distance, ARRIVAL_BRAKING * acceleration, settling_seconds(step))
 }
 
 /// Fills in velocity, response, stall time and reach. Returns who might meet whom.

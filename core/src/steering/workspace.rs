@@ -5,7 +5,7 @@ use pulp::{Simd, WithSimd};
 use super::give_way::{Agent, Pair};
 use super::{Aim, BATCH, Block, Frame, Pass};
 use crate::intent::MemberFlags;
-use crate::math::{Basis, Vec3, max, min};
+use crate::math::{Basis, Vec3, min};
 use crate::memory::{Carver, SliceExt};
 use crate::simd::{Column, HALF, MAX_LANES, Triple, lane_starts};
 
@@ -214,42 +214,6 @@ impl<'w> Workspace<'w> {
     /// Aims every member of a lone group at its offset from a pivot, facing the same way.
     pub fn place(&mut self, frame: &Frame<'_>, pivot: &RigidMotion, catch_up: f32) {
         frame.backend.run(Place { blocks: self.used(), pivot, catch_up });
-    }
-
-    /// Slows the nearer members so that all reach their goals together, and returns the seconds that will take.
-    ///
-    /// Straight, synchronised paths from a least-squares assignment cannot collide (Turpin, Michael and Kumar, 2014).
-    /// Nobody waits for a member that is stuck, or much farther off than the rest.
-    pub fn arrive_together(&mut self, frame: &Frame<'_>, height_weight: f32) -> f32 {
-        let time = |work: &Self, member: usize| {
-            let (block, lane) =
-                work.lane(member).filter(|(block, lane)| block.status.at(*lane) == MemberFlags::VALID)?;
-            let distance = block.error.get(lane).scaled(Vec3::new(1.0, 1.0, height_weight)).length();
-            let limit = block.speed_limit.get(lane);
-            let spare = max(limit - block.feed.get(lane).length(), 0.25 * limit);
-            let braking = super::seek::closing_rate(distance, block.acceleration.get(lane), frame.seconds);
-            (spare > 0.0 && block.stalled.get(lane) < 1.0).then(|| (distance / spare, braking))
-        };
-        let (mut sum, mut counted) = (0.0, 0.0);
-        for member in 0..self.count {
-            if let Some((seconds, _)) = time(self, member) {
-                (sum, counted) = (sum + seconds, counted + 1.0);
-            }
-        }
-        let (mut longest, mut rate) = (0.0, f32::MAX);
-        for (seconds, braking) in (0..self.count).filter_map(|member| time(self, member)) {
-            if seconds <= 3.0 + 3.0 * (sum - seconds) / max(counted - 1.0, 1.0) {
-                (longest, rate) = (max(longest, seconds), min(rate, min(braking, 1.0 / seconds)));
-            }
-        }
-        for member in 0..self.count {
-            // A modifier that hurries a member has lifted its cap already.
-            if let Some((block, lane)) = self.lane_mut(member).filter(|(block, lane)| block.rate.get(*lane) == f32::MAX)
-            {
-                block.rate.set(lane, rate);
-            }
-        }
-        longest
     }
 }
 
