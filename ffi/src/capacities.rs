@@ -37,7 +37,7 @@ pub struct ManipleCapacities {
     pub listed_formations: u32,
     /// The slots of each squad's current formation, summed over squads.
     pub squad_slots: u32,
-    /// Squads that march at one time. Zero leaves marching out, with its memory for each unit.
+    /// Squads that march at one time. Each takes memory for `group_size` units, up to all of them.
     pub marches: u32,
     /// The points of all marches' paths, with two more for each march.
     pub path_points: u32,

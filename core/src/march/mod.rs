@@ -143,11 +143,12 @@ pub(crate) struct Marches<'a> {
 image!(Marches<'_>: records, paths, marks, stations, surveys);
 
 impl<'a> Marches<'a> {
+    /// `units` is the most that can march at one time.
     pub fn new(carver: &mut Carver<'a>, squads: u32, units: u32, marches: u32, points: u32, stations: u32) -> Self {
         Self {
             records: Pool::new(carver, squads, marches, "capacities.marches"),
             paths: Pool::new(carver, squads, points, "capacities.path_points"),
-            marks: Pool::new(carver, squads, if marches > 0 { units } else { 0 }, "capacities.marches"),
+            marks: Pool::new(carver, squads, units, "capacities.marches"),
             stations: Pool::new(carver, squads, stations, "capacities.corridor_stations"),
             surveys: 0,
         }

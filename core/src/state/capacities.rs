@@ -61,7 +61,7 @@ capacities! {
     listed_formations <= VERY_MANY,
     /// The slots of each squad's current formation, summed over squads.
     squad_slots <= VERY_MANY,
-    /// Squads that march at one time. Zero leaves marching out, with its memory for each unit.
+    /// Squads that march at one time. Each takes memory for `group_size` units, up to all of them.
     marches <= MANY,
     /// The points of all marches' paths, with two more for each march.
     path_points <= VERY_MANY,

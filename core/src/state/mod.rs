@@ -169,7 +169,7 @@ impl<'a> State<'a> {
             marches: Marches::new(
                 carver,
                 room.squads,
-                room.units,
+                room.units.min(room.marches.saturating_mul(room.group_size)),
                 room.marches,
                 room.path_points,
                 room.corridor_stations,
