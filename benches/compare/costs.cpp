@@ -85,6 +85,24 @@ std::vector<double> regroupings(int frames) {
     return taken;
 }
 
+// Squads of 16 that march round a bend in the open.
+double marching_unit() {
+    constexpr uint32_t COUNT = 10000;
+    ManipleCapacities room = squad_capacities(COUNT, 16);
+    room.marches = room.squads, room.path_points = 4 * room.squads;
+    Army army(room, 16);
+    for (size_t i = 0; i < army.squads.size(); i++) {
+        const Vec3 path[] = {army.pivots[i].place(10, 0), army.pivots[i].place(40, 30)};
+        ManipleMarch march{};
+        march.struct_size = sizeof march, march.count = 2, march.pace = SPEED, march.points = {path, 0, MANIPLE_SCALAR_F64};
+        CHECK_OK(maniple_squad_march(army.world, army.squads[i], &march));
+    }
+    std::vector<double> frames(300);
+    for (double &frame : frames) frame = seconds_of([&] { army.think(); }), army.act();
+    army.check_in_formation();
+    return median(frames) / COUNT;
+}
+
 double idle_step(bool populated) {
     Army army(populated ? UNITS : 16, 16);
     Game empty(squad_capacities(UNITS, 16));
@@ -165,6 +183,7 @@ int main(int argc, char **argv) {
     return run(argc, argv, {
         {"mass_switch", mass_switch},
         {"regroup_worst_ms", [] { return 1e3 * worst_frame(300, regroupings); }},
+        {"marching_unit_ns", [] { return 1e9 * marching_unit(); }},
         {"empty_step_ns", [] { return 1e9 * idle_step(false); }},
         {"resting_unit_ns", [] { return 1e9 * idle_step(true) / UNITS; }},
         {"read_afterwards_unit_ns", [] { return 1e9 * reading_afterwards() / UNITS; }},

@@ -212,7 +212,9 @@ struct Army : Game {
     std::vector<ManipleSquad> squads;
     ManipleFormation formations[2];
 
-    Army(uint32_t units, uint32_t size) : Game(squad_capacities(units, size)) {
+    Army(uint32_t units, uint32_t size) : Army(squad_capacities(units, size), size) {}
+
+    Army(const ManipleCapacities &room, uint32_t size) : Game(room) {
         const uint32_t files = uint32_t(std::lround(std::sqrt(size)));
         for (int which = 0; which < 2; which++) {
             ManipleFormationDesc desc{};
@@ -220,7 +222,7 @@ struct Army : Game {
             const ManipleShape shape = shape_of(which ? MANIPLE_SHAPE_WEDGE : MANIPLE_SHAPE_BOX, size);
             CHECK_OK(maniple_formation_create_from_shape(world, &desc, &shape, &formations[which]));
         }
-        while (handles.size() + size <= units) {
+        while (handles.size() + size <= room.units) {
             const Walker &pivot = pivots.emplace_back(pivots.size(), files * SPACING / std::sqrt(2.0));
             const double middle = (files - 1) / 2.0;
             for (uint32_t i = 0; i < size; i++) spawn(pivot.place((middle - i / files) * SPACING, (middle - i % files) * SPACING));

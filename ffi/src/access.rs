@@ -72,8 +72,8 @@ pub(crate) unsafe fn read(
     mut body: impl FnMut(&World<'static>) -> Result,
 ) -> ManipleResult {
     #[inline(never)]
-    unsafe fn run(world: *const ManipleWorld, body: &mut dyn FnMut(&World<'static>) -> Result) -> ManipleResult {
-        unsafe { enter(world, |host| host.world.read(|world| FloatMode::DEFAULT.run(&mut || body(world)))) }
+    unsafe fn run(world: *const ManipleWorld, body: &mut dyn for<'w> Call<&'w World<'static>>) -> ManipleResult {
+        unsafe { enter(world, |host| host.world.read(|world| FloatMode::DEFAULT.run(&mut || body.call(world)))) }
     }
     unsafe { run(world, &mut body) }
 }
@@ -85,8 +85,8 @@ pub(crate) unsafe fn write(
     mut body: impl FnMut(&mut World<'static>) -> Result,
 ) -> ManipleResult {
     #[inline(never)]
-    unsafe fn run(world: *mut ManipleWorld, body: &mut dyn FnMut(&mut World<'static>) -> Result) -> ManipleResult {
-        unsafe { enter(world, |host| host.world.write(|world| FloatMode::DEFAULT.run(&mut || body(world)))) }
+    unsafe fn run(world: *mut ManipleWorld, body: &mut dyn for<'w> Call<&'w mut World<'static>>) -> ManipleResult {
+        unsafe { enter(world, |host| host.world.write(|world| FloatMode::DEFAULT.run(&mut || body.call(world)))) }
     }
     unsafe { run(world, &mut body) }
 }

@@ -53,16 +53,27 @@ pub(crate) const fn require(holds: bool, argument: &'static str, cause: &'static
     if holds { Ok(()) } else { Err(Error::new(ErrorKind::InvalidArgument, argument, cause)) }
 }
 
+/// The body of an exported function. As a `dyn FnMut`, each would bring an unused `call_once` into the library.
+pub(crate) trait Call<A> {
+    fn call(&mut self, argument: A) -> Result;
+}
+
+impl<A, F: FnMut(A) -> Result> Call<A> for F {
+    fn call(&mut self, argument: A) -> Result {
+        self(argument)
+    }
+}
+
 /// Runs the body of a call that has no world, in the default floating-point mode. A failure goes to the optional
 /// `error`.
 #[inline(always)]
 pub(crate) unsafe fn plain(error: *mut ManipleError, mut body: impl FnMut() -> Result) -> ManipleResult {
     #[inline(never)]
-    unsafe fn run(error: *mut ManipleError, body: &mut dyn FnMut() -> Result) -> ManipleResult {
+    unsafe fn run(error: *mut ManipleError, body: &mut dyn Call<()>) -> ManipleResult {
         let Ok(out) = (unsafe { Out::optional(error, "error") }) else { return ErrorKind::InvalidArgument as u32 };
-        let Err(failure) = FloatMode::DEFAULT.run(body) else { return MANIPLE_OK };
+        let Err(failure) = FloatMode::DEFAULT.run(&mut || body.call(())) else { return MANIPLE_OK };
         out.set(ManipleError::of(failure));
         failure.kind() as u32
     }
-    unsafe { run(error, &mut body) }
+    unsafe { run(error, &mut |()| body()) }
 }
