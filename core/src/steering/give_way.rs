@@ -6,10 +6,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::pair::{self, Pair};
 use super::seek::{STILL, stopping_rate};
 use super::workspace::{Presence, Workspace};
 use super::{Frame, Pass, neighbours, obstacle};
-use crate::math::{Vec2, Vec3, max, min, sqrt};
+use crate::math::{Vec2, Vec3, max, min};
 use crate::memory::SliceExt;
 
 /// The gap, in metres, that members like to keep.
@@ -51,83 +52,6 @@ pub(super) struct Agent {
     safe: f32,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Pair {
-    a: u16,
-    b: u16,
-    /// From `a` to `b`.
-    normal: Vec3,
-    /// Between the two rims. In a candidate, the squared distance between the centres.
-    pub gap: f32,
-    /// The closing speed that keeps the margin, and the one that only avoids touching.
-    polite: f32,
-    utmost: f32,
-    /// The part of the excess that `a` takes.
-    share: f32,
-}
-
-impl Pair {
-    #[inline(always)]
-    pub fn candidate(a: usize, b: usize, squared: f32) -> Self {
-        Self { a: a as u16, b: b as u16, gap: squared, ..Self::zeroed() }
-    }
-
-    #[inline(always)]
-    fn agents<'s>(&self, agents: &'s mut [Agent]) -> Option<[&'s mut Agent; 2]> {
-        agents.get_disjoint_mut([usize::from(self.a), usize::from(self.b)]).ok()
-    }
-
-    /// Fills in a candidate. Returns whether the two would close too fast, or `None` if they cannot give way.
-    fn measure(&mut self, a: &Agent, b: &Agent, reaction: f32) -> Option<bool> {
-        if a.yields < 0.0 || b.yields < 0.0 || a.yields + b.yields == 0.0 {
-            return None;
-        }
-        let (distance, radii) = (sqrt(self.gap), a.radius + b.radius);
-        self.normal =
-            if distance > 1e-5 { (b.position - a.position) * (1.0 / distance) } else { self.any_normal(a, b) };
-        self.gap = distance - radii;
-        self.share = a.yields / (a.yields + b.yields);
-        let acceleration = min(a.acceleration, b.acceleration);
-        self.utmost = closing_speed(self.gap, acceleration, reaction);
-        // Slots that are closer than the margin must still be reachable.
-        let goals_gap = ((b.position + b.error) - (a.position + a.error)).length() - radii;
-        let margin = min(MARGIN, max(0.5 * goals_gap, 0.0));
-        self.polite = min(closing_speed(max(self.gap - margin, 0.0), acceleration, reaction), self.utmost);
-        let closing = (a.wanted - b.wanted).dot(self.normal);
-        let unsafe_speed = |own: &Agent, other, normal| {
-            max(own.wanted.dot(normal), self.sliding_speed(own, normal)) > self.safe_speed(other, normal)
-        };
-        Some(closing > self.polite || unsafe_speed(a, b, self.normal) || unsafe_speed(b, a, -self.normal))
-    }
-
-    /// A direction for two bodies on one spot: between their goals, or else between two points of a circle. Either way
-    /// each body in a stack has a way out that none of its pairs forbids.
-    fn any_normal(&self, a: &Agent, b: &Agent) -> Vec3 {
-        let on_circle = |member: u16| {
-            let (sin, cos) = libm::sincosf(2.399_963 * f32::from(member));
-            Vec3::new(cos, sin, 0.0)
-        };
-        let between = b.error - a.error + (on_circle(self.b) - on_circle(self.a)) * 0.01;
-        between.direction().unwrap_or(Vec3::FORWARD)
-    }
-
-    /// How fast a member would go along `normal` if a wall kept it to the line that it is on. Zero if it has room to
-    /// find out.
-    fn sliding_speed(&self, own: &Agent, normal: Vec3) -> f32 {
-        let closing = own.actual.dot(normal);
-        let share = own.velocity.dot(own.actual) / max(own.actual.length_squared(), STILL * STILL);
-        if self.gap < 0.5 * MARGIN || closing > self.utmost { max(closing, 0.0) * share } else { 0.0 }
-    }
-
-    /// The fastest that a member may go along `normal` toward `other`, whether or not that keeps to its intent.
-    #[inline(always)]
-    fn safe_speed(&self, other: &Agent, normal: Vec3) -> f32 {
-        let (retreat, closing) = (min(other.actual.dot(normal), other.velocity.dot(normal)), max(self.utmost, 0.0));
-        max(retreat + closing, 0.5 * closing)
-    }
-}
-
 /// Changes the velocities in the workspace so that no two members collide.
 pub(super) fn give_way(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<'_>, dodged: bool) {
     let (height, reaction) = (pass.height, reaction_seconds(frame.seconds));
@@ -137,18 +61,11 @@ pub(super) fn give_way(work: &mut Workspace<'_>, frame: &Frame<'_>, pass: &Pass<
     load_agents(work, height);
     let found = neighbours::find(work, frame.backend, height, PADDING, usize::MAX);
     let agents = work.agents.front_mut(work.count);
-    let (mut kept, mut conflict) = (0, dodged);
-    for index in 0..found {
-        let mut pair = work.pairs.at(index);
-        if let Some(too_fast) = pair.agents(agents).and_then(|[a, b]| pair.measure(a, b, reaction)) {
-            work.pairs.put(kept, pair);
-            (kept, conflict) = (kept + 1, conflict | too_fast);
-        }
-    }
-    if !conflict {
+    let kept = pair::measure(work.pairs, found, agents, frame.backend, reaction);
+    let pairs = work.pairs.front(kept);
+    if !dodged && !pairs.iter().any(|pair| pair.is_in_conflict(agents)) {
         return;
     }
-    let pairs = work.pairs.front(kept);
     pairs.iter().for_each(|pair| step_aside(pair, agents));
     for _ in 0..ROUNDS {
         if negotiate(pairs, agents) & obstacle::keep_clear(agents, pass, reaction) {

@@ -12,6 +12,7 @@ mod give_way;
 mod modify;
 mod neighbours;
 mod obstacle;
+mod pair;
 mod pass;
 mod publish;
 mod seek;

@@ -3,7 +3,7 @@
 use pulp::{Simd, WithSimd};
 
 use super::Block;
-use super::give_way::Pair;
+use super::pair::Pair;
 use super::workspace::{PAIRS_PER_MEMBER, Workspace};
 use crate::math::{Vec3, max};
 use crate::memory::SliceExt;

@@ -2,7 +2,8 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::give_way::{Agent, Pair};
+use super::give_way::Agent;
+use super::pair::Pair;
 use super::{Aim, BATCH, Block, Frame, Pass};
 use crate::intent::MemberFlags;
 use crate::math::{Basis, Vec3, min};
