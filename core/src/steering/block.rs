@@ -52,7 +52,8 @@ pub(crate) struct Block {
     pub(super) velocity: Columns,
     pub(super) speed: Column,
     pub(super) response: Column,
-    /// The distance to the target, and one over the acceleration.
+    /// The distances to the goal and to the target, and one over the acceleration.
+    pub(super) distance: Column,
     pub(super) away: Column,
     pub(super) slowness: Column,
     /// Two members may meet if they are nearer than the sum of their reaches.

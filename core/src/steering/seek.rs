@@ -81,21 +81,30 @@ impl WithSimd for Seek<'_, '_> {
             };
         }
         let (zero, one, tiny, settling) = (all!(0.0), all!(1.0), all!(1e-12), all!(settling_seconds(seconds)));
-        // Later groups follow in the pool. Each loop asks for half of their members.
+        // Later groups follow in the pool. Two of the loops each ask for half of their members.
         let members = passes.first().map_or(core::ptr::null(), |pass| pass.members.as_ptr());
         let mut later = ahead(blocks) * size_of::<Member>();
-        // Each loop is a long chain of roots and divisions. Keeping them short lets the processor overlap blocks.
+        // Roots and divisions are slow. Short loops let the processor overlap those of different blocks.
         for block in blocks.iter_mut() {
             prefetch_lines::<MAX_LANES>(members, later);
             later += 64 * MAX_LANES;
             let Some([low, high]) = block.groups(passes) else { continue };
             for at in lane_starts::<S>() {
                 let height = Floats::halves(simd, at, low.height, high.height);
-                let (error, feed) = (block.error.load(simd, at), block.feed.load(simd, at));
+                let distance = block.error.load(simd, at).weighted_squared(height).sqrt();
                 let slowness = one / block.acceleration.load(simd, at).max(all!(1e-4));
-                let distance = error.weighted_squared(height).sqrt();
                 let root = (settling * settling + all!(2.0 / ARRIVAL_BRAKING) * distance * slowness).sqrt();
-                let rate = (all!(2.0) / (root + settling)).min(block.rate.load(simd, at));
+                block.rate.store(at, (all!(2.0) / (root + settling)).min(block.rate.load(simd, at)));
+                block.distance.store(at, distance);
+                block.slowness.store(at, slowness);
+            }
+        }
+        for block in blocks.iter_mut() {
+            let Some([low, high]) = block.groups(passes) else { continue };
+            for at in lane_starts::<S>() {
+                let height = Floats::halves(simd, at, low.height, high.height);
+                let (error, feed) = (block.error.load(simd, at), block.feed.load(simd, at));
+                let (distance, rate) = (block.distance.load(simd, at), block.rate.load(simd, at));
 
                 // A walker climbs only as it advances, so a body that the ground holds above its slot still rests.
                 let feed_squared = feed.dot(feed);
@@ -120,7 +129,6 @@ impl WithSimd for Seek<'_, '_> {
                 let response = (away - rest) / (block.catch_up.load(simd, at) - rest).max(tiny);
                 block.response.store(at, response.max(zero).min(one));
                 block.away.store(at, away);
-                block.slowness.store(at, slowness);
             }
         }
         let mut risks = Risks::default();
