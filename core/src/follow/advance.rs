@@ -110,6 +110,7 @@ fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], t
     let mut raised = 0;
     work.gather(frame, passes);
     for (pass, Turn { train, leader, followers, vertices, .. }) in passes.iter_mut().zip(&mut *turns) {
+        prefetch_lines::<4>(vertices.as_ptr(), BATCH * size_of_val(*vertices));
         if !train.flags.contains(TrainFlags::TRACED) {
             let rear = || rear_of(frame.bodies, leader, pass.members);
             pass.group.raised |= train.trace(vertices, leader, pass.shift(), (frame.tick, frame.seconds), rear);

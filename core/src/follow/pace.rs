@@ -88,11 +88,13 @@ impl WithSimd for KeepPace<'_, '_, '_> {
             let stretches = [&stretch_of(simd, low, halves[0]), &stretch_of(simd, high, halves[1])];
             let mut followers = Followers::load(simd, halves, [low, high]);
 
+            prefetch_records(low, low_place);
             let (wanted, marks, metres) = followers.look_ahead(simd, block, stretches, seconds);
             let missed = Spots::find(&mut spots, simd, stretches, &marks) & wanted;
             if missed != 0 {
                 seek(&mut spots, missed, &marks, [(low, low_place), (high, high_place)]);
             }
+            prefetch_records(high, high_place);
             followers.advance(simd, block, stretches, wanted, (&spots, metres), [seconds, rate]);
 
             let finished = block.aimed() & !followers.keeping_side;
@@ -113,12 +115,15 @@ fn seek(spots: &mut [Spots; 3], lanes: u32, marks: &[Column; 3], [low, high]: [(
     }
 }
 
+/// Asks for the records of the half block one batch on, which are found if the trains between are of this one's size.
+#[inline(always)]
+fn prefetch_records(turn: &Turn<'_>, place: usize) {
+    prefetch_lines::<7>(turn.followers.as_ptr().wrapping_add(place), BATCH * HALF * size_of::<FollowerRecord>());
+}
+
 /// The half block of a train's followers from `place` on.
 #[inline(always)]
 fn half_of<'t>(turn: &'t Turn<'_>, place: usize, spare: &'t mut Spare<FollowerRecord>) -> &'t Half<FollowerRecord> {
-    // Later trains are here, if those between are of this one's size.
-    prefetch_lines::<7>(turn.followers.as_ptr().wrapping_add(place), BATCH * HALF * size_of::<FollowerRecord>());
-    prefetch_lines::<4>(turn.vertices.as_ptr(), BATCH * size_of_val(turn.vertices));
     spare.read(turn.followers.get(place..).unwrap_or_default(), const { &bytemuck::zeroed() })
 }
 
