@@ -161,6 +161,9 @@ impl Spots {
 
 #[cfg(test)]
 mod tests {
+    use std::vec;
+    use std::vec::Vec;
+
     use pulp::WithSimd;
 
     use super::*;
@@ -168,7 +171,7 @@ mod tests {
     use crate::simd::{Backend, Vectors};
     use crate::trail::Pen;
 
-    struct Find<'k>(&'k mut Spots, &'k [(TrailState, [Vertex; 26], u16); 2], Column);
+    struct Find<'k>(&'k mut Spots, &'k [(TrailState, Vec<Vertex>, u16); 2], Column);
 
     impl WithSimd for Find<'_> {
         type Output = u32;
@@ -184,7 +187,7 @@ mod tests {
         let (mut rng, mut found) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..400 {
             let trails = [(); 2].map(|()| {
-                let (mut state, mut vertices) = (TrailState::zeroed(), [Vertex::zeroed(); 26]);
+                let (mut state, mut vertices) = (TrailState::zeroed(), vec![Vertex::zeroed(); rng.usize(3..32)]);
                 let corners = [(); 40].map(|()| Point::zeroed() + Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 9.0);
                 Pen { state: &mut state, vertices: &mut vertices }
                     .begin_along(corners[..rng.usize(2..40)].iter().copied());
