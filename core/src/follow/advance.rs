@@ -72,9 +72,9 @@ impl TrainsPart<'_> {
             let _ = passes.push(Pass::new(
                 frame,
                 (group, leader.position),
-                Some(leader),
+                Some((leader, Vec3::ZERO)),
                 members,
-                obstacles.get_inline(index),
+                obstacles.get_rare(index),
                 taken,
             ));
             let _ = turns.push(Turn { index, train, leader, followers, vertices, needed: 0.0, unfinished: false });
@@ -125,7 +125,7 @@ fn steer(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &mut [Pass<'_>], t
             followers.iter_mut().for_each(|follower| follower.station.unseat());
         }
     }
-    pace::keep_pace(frame, work, passes, turns);
+    pace::keep_pace(frame, work, turns);
     for (pass, turn) in passes.iter_mut().zip(turns) {
         if turn.unfinished {
             aim_the_rest(frame, work, pass, turn);

@@ -19,7 +19,7 @@ use crate::simd::{
     Column, Floats, HALF, Half, Level, MAX_LANES, Mask, Quad, Spare, Words, lane_starts, quads_of, read_columns,
     set_window, spread,
 };
-use crate::steering::{Aim, BATCH, Block, Frame, Pass, Workspace};
+use crate::steering::{Aim, BATCH, Block, Frame, Workspace};
 use crate::trail::{Marks, Spots, Stretch, TrailState};
 
 /// Where a record's two runs of eight words start. Only the second changes.
@@ -50,13 +50,12 @@ const fn in_word(flags: StationFlags) -> u32 {
 
 /// Aims the batch's followers that keep pace, and moves their stations. Sets each turn's `needed` and `unfinished`.
 #[inline(always)]
-pub(super) fn keep_pace(frame: &Frame<'_>, work: &mut Workspace<'_>, passes: &[Pass<'_>], turns: &mut [Turn<'_>]) {
-    frame.backend.run(KeepPace { blocks: work.used(), passes, turns, seconds: frame.seconds });
+pub(super) fn keep_pace(frame: &Frame<'_>, work: &mut Workspace<'_>, turns: &mut [Turn<'_>]) {
+    frame.backend.run(KeepPace { blocks: work.used(), turns, seconds: frame.seconds });
 }
 
-struct KeepPace<'k, 'p, 't> {
+struct KeepPace<'k, 't> {
     blocks: &'k mut [Block],
-    passes: &'k [Pass<'p>],
     turns: &'k mut [Turn<'t>],
     seconds: f32,
 }
@@ -73,16 +72,16 @@ struct Followers {
     keeping_side: u32,
 }
 
-impl WithSimd for KeepPace<'_, '_, '_> {
+impl WithSimd for KeepPace<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { blocks, passes, turns, seconds } = self;
+        let Self { blocks, turns, seconds } = self;
         let (rate, mut spares) = (Scene::rate(seconds), (Spare::new(), Spare::new()));
         let mut spots = [Spots::zeroed(); 3];
-        for (number, block) in blocks.iter_mut().enumerate() {
-            let Some([(lower, low_place), (higher, high_place)]) = block.halves(number, passes) else { continue };
+        for block in blocks {
+            let [(lower, low_place), (higher, high_place)] = block.halves();
             let (Some(low), Some(high)) = (turns.get(lower), turns.get(higher)) else { continue };
             let halves = [half_of(low, low_place, &mut spares.0), half_of(high, high_place, &mut spares.1)];
             let stretches = [&stretch_of(simd, low, halves[0]), &stretch_of(simd, high, halves[1])];

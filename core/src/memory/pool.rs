@@ -32,6 +32,16 @@ impl<'a, T: Pod> Pool<'a, T> {
         self.items.get(self.runs.span(owner).range(0)).unwrap_or_default()
     }
 
+    /// [`Self::get_inline`] for a pool that is mostly empty.
+    #[inline(always)]
+    pub fn get_rare(&self, owner: u32) -> &[T] {
+        if self.usage().live == 0 {
+            return &[];
+        }
+        cold_path();
+        self.get_inline(owner)
+    }
+
     #[inline(never)]
     pub fn get_mut(&mut self, owner: u32) -> &mut [T] {
         self.items.get_mut(self.runs.span(owner).range(0)).unwrap_or_default()

@@ -72,7 +72,8 @@ impl SquadsPart<'_> {
                 anchor_newcomers(frame, squad, members);
             }
             let leader = frame.bodies.motions.get(group.leader.index as usize).filter(|_| !group.leader.is_null());
-            let mut pass = Pass::new(frame, (group, squad.pivot), leader, members, obstacles.get_inline(index), 0);
+            let leader = leader.map(|body| (body, body.position - squad.pivot));
+            let mut pass = Pass::new(frame, (group, squad.pivot), leader, members, obstacles.get_rare(index), 0);
             pass.height = if squad.flags.contains(SquadFlags::UPRIGHT) { pass.height } else { 1.0 };
             work.gather(frame, from_ref(&pass));
             match &mut column {

@@ -7,7 +7,7 @@ use super::Pass;
 use crate::intent::MemberFlags;
 use crate::math::Vec3;
 use crate::memory::SliceExt;
-use crate::simd::{Column, Columns, Floats, HALF, MAX_LANES, Mask, Triple, Words};
+use crate::simd::{Column, Columns, Floats, MAX_LANES, Mask, Triple, Words};
 
 /// Eight members, field by field. Positions are relative to the group's origin.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -15,8 +15,14 @@ use crate::simd::{Column, Columns, Floats, HALF, MAX_LANES, Mask, Triple, Words}
 pub(crate) struct Block {
     /// The turns in the batch of the groups that the two halves belong to.
     pub(super) owners: [u32; 2],
+    /// The places in those groups of the halves' first members.
+    pub(super) places: [u32; 2],
     pub(super) aimed: u32,
-    padding: [u32; 5],
+    padding: [u32; 3],
+    /// From each lane's [`Pass`] and group.
+    pub(super) height: Column,
+    pub(super) arrive_distance: Column,
+    pub(super) stall_seconds: Column,
 
     /// Words: the bodies' indices, which are out of range in absent lanes.
     pub(super) body: Column,
@@ -104,14 +110,11 @@ impl Block {
         }
     }
 
-    /// For each half, its group's turn in the batch and its first member's place. This block is the batch's `number`th.
+    /// For each half, its group's turn in the batch and its first member's place.
     #[inline(always)]
-    pub fn halves(&self, number: usize, passes: &[Pass<'_>]) -> Option<[(usize, usize); 2]> {
-        let ([low, high], [lower, higher], lane) = (self.groups(passes)?, self.owners, number * MAX_LANES);
-        Some([
-            (lower as usize, lane.wrapping_sub(low.first)),
-            (higher as usize, (lane + HALF).wrapping_sub(high.first)),
-        ])
+    pub fn halves(&self) -> [(usize, usize); 2] {
+        let ([lower, higher], [low, high]) = (self.owners, self.places);
+        [(lower as usize, low as usize), (higher as usize, high as usize)]
     }
 
     #[inline(always)]

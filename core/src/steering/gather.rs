@@ -11,7 +11,7 @@ use crate::body::{Motion, MotionFlags};
 use crate::intent::{GroupRecord, Member, MemberFlags};
 use crate::simd::{
     Column, Columns, Floats, HALF, Half, MAX_LANES, Quad, Spare, Triple, Words, absent, columns_of, difference,
-    lane_starts, read_columns, window,
+    lane_starts, read_columns, spread, window,
 };
 
 // The kernels here and in `publish` take these records apart by position.
@@ -29,6 +29,9 @@ const _: () = assert!(
         && offset_of!(Member, sent_target) == 96
         && offset_of!(Member, sent_facing) == 120
 );
+
+const ARRIVE: usize = offset_of!(GroupRecord, arrive_distance);
+const _: () = assert!(offset_of!(GroupRecord, stall_seconds) == ARRIVE + 8);
 
 /// A body's flags, as they lie in their word of its record.
 const fn in_word(flags: MotionFlags) -> u32 {
@@ -70,6 +73,16 @@ fn bodies<S: Simd>(simd: S, members: &Half<Member>, motions: &[Motion], group: &
     rows
 }
 
+/// Where half a block comes from.
+struct Source<'s> {
+    /// The group's members from `place` on.
+    members: &'s [Member],
+    group: &'s GroupRecord,
+    turn: u32,
+    place: u32,
+    height: f32,
+}
+
 impl WithSimd for Gather<'_, '_> {
     /// Whether any has modifiers, or tags that modifiers left.
     type Output = bool;
@@ -89,23 +102,31 @@ impl WithSimd for Gather<'_, '_> {
                 }
                 let own = members;
                 (members, lane) = (own.get(HALF..).unwrap_or_default(), lane + HALF);
-                (own, &*pass.group, turn)
+                Source {
+                    members: own,
+                    group: pass.group,
+                    turn,
+                    place: (lane - HALF - pass.first) as u32,
+                    height: pass.height,
+                }
             };
             let (low, high) = (next_half(), next_half());
-            let halves = [spares.0.read(low.0, &NOBODY), spares.1.read(high.0, &NOBODY)];
-            let [a, b, c, d] = bodies(simd, halves[0], motions, low.1);
-            let [e, f, g, h] = bodies(simd, halves[1], motions, high.1);
+            let halves = [spares.0.read(low.members, &NOBODY), spares.1.read(high.members, &NOBODY)];
+            let [a, b, c, d] = bodies(simd, halves[0], motions, low.group);
+            let [e, f, g, h] = bodies(simd, halves[1], motions, high.group);
             macro_rules! columns {
                 ($row:literal) => {
                     columns_of(simd, [a[$row], b[$row], c[$row], d[$row], e[$row], f[$row], g[$row], h[$row]])
                 };
             }
             let [x, y, z, _] = columns!(0);
-            (block.owners, block.position) = ([low.2, high.2], Columns::new([x, y, z]));
+            (block.owners, block.position) = ([low.turn, high.turn], Columns::new([x, y, z]));
             let ([x, y, z, stamp], [radius, top_speed, acceleration, given]) = (columns!(1), columns!(2));
             let [body, forward, right, up] = read_columns(simd, halves, offset_of!(Member, body));
             let [flags, stalled, slot, _] = read_columns(simd, halves, offset_of!(Member, flags));
-            block.body = body;
+            let [arrive_distance, _, stall_seconds, _] = spread(simd, [low.group, high.group], ARRIVE);
+            (block.arrive_distance, block.stall_seconds) = (arrive_distance, stall_seconds);
+            (block.body, block.places) = (body, [low.place, high.place]);
             (block.flags, block.slot) = (bytemuck::cast(flags), slot);
             (block.stalled, block.error) = (stalled, Columns::new([forward, right, up]));
             (block.radius, block.top_speed, block.acceleration) = (radius, top_speed, acceleration);
@@ -113,6 +134,7 @@ impl WithSimd for Gather<'_, '_> {
             let (velocity, mut statuses) = (Columns::new([x, y, z]), Column::splat(0.0));
             for at in lane_starts::<S>() {
                 let (flags, given) = (Words::of(flags.load(simd, at)), Words::of(given.load(simd, at)));
+                block.height.store(at, Floats::halves(simd, at, low.height, high.height));
                 // A body whose position was not given for this step stands still.
                 let fresh = Words::of(stamp.load(simd, at)).equals(Words::splat(simd, tick));
                 block.actual.store(at, fresh.choose(velocity.load(simd, at), Triple { x: zero, y: zero, z: zero }));

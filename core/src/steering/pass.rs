@@ -54,12 +54,13 @@ pub(crate) struct Pass<'p> {
 }
 
 impl<'p> Pass<'p> {
-    /// Moves the group's origin. Its members take the first lanes that suit them from `taken` on.
+    /// Moves the group's origin, which `leader`'s position is relative to. The members take the first lanes that suit
+    /// them from `taken` on.
     #[inline(always)]
     pub fn new(
         frame: &Frame<'_>,
         (group, origin): (&'p mut GroupRecord, Point),
-        leader: Option<&Motion>,
+        leader: Option<(&Motion, Vec3)>,
         members: &'p mut [Member],
         obstacles: &'p [ObstacleRecord],
         taken: usize,
@@ -67,10 +68,8 @@ impl<'p> Pass<'p> {
         let Vec3 { x, y, z } = origin - core::mem::replace(&mut group.origin, origin);
         let shift = [x, y, z, 0.0];
         let flying = group.flags.contains(GroupFlags::FLYING);
-        let leader = match leader.filter(|body| body.flags.contains(MotionFlags::PLACED)) {
-            Some(body) => {
-                Disc { position: body.position - origin, velocity: body.velocity(frame.tick), radius: body.radius }
-            }
+        let leader = match leader.filter(|(body, _)| body.flags.contains(MotionFlags::PLACED)) {
+            Some((body, position)) => Disc { position, velocity: body.velocity(frame.tick), radius: body.radius },
             None => Disc { position: Vec3::ZERO, velocity: Vec3::ZERO, radius: -1.0 },
         };
         let (first, flow) = (Self::lanes(taken, members.len()).start, Flow::loose(leader.velocity));

@@ -50,14 +50,14 @@ fn owners_of(block: &Block, lanes: u32) -> u32 {
 
 /// The lanes that are within reach of another in the same half. Absent ones have a reach far below zero.
 #[inline(always)]
-fn meeting_in_halves<S: Simd>(simd: S, block: &Block, [low, high]: [f32; 2]) -> u32 {
+fn meeting_in_halves<S: Simd>(simd: S, block: &Block) -> u32 {
     let ([mut x, mut y, mut z], mut reach, mut lanes) = (block.position.parts(), block.reach, 0);
     for _ in 0..HALF / 2 {
         (x, y, z, reach) = (x.rotated(simd), y.rotated(simd), z.rotated(simd), reach.rotated(simd));
         for at in lane_starts::<S>() {
             let between = Columns::new([x, y, z]).load(simd, at) - block.position.load(simd, at);
             let reach = (reach.load(simd, at) + block.reach.load(simd, at)).max(Floats::splat(simd, 0.0));
-            lanes |= between.weighted_squared(Floats::halves(simd, at, low, high)).less(reach * reach).bits() << at;
+            lanes |= between.weighted_squared(block.height.load(simd, at)).less(reach * reach).bits() << at;
         }
     }
     lanes
@@ -88,9 +88,8 @@ impl WithSimd for Seek<'_, '_> {
         for block in blocks.iter_mut() {
             prefetch_lines::<MAX_LANES>(members, later);
             later += 64 * MAX_LANES;
-            let Some([low, high]) = block.groups(passes) else { continue };
             for at in lane_starts::<S>() {
-                let height = Floats::halves(simd, at, low.height, high.height);
+                let height = block.height.load(simd, at);
                 let distance = block.error.load(simd, at).weighted_squared(height).sqrt();
                 let slowness = one / block.acceleration.load(simd, at).max(all!(1e-4));
                 let root = (settling * settling + all!(2.0 / ARRIVAL_BRAKING) * distance * slowness).sqrt();
@@ -100,9 +99,8 @@ impl WithSimd for Seek<'_, '_> {
             }
         }
         for block in blocks.iter_mut() {
-            let Some([low, high]) = block.groups(passes) else { continue };
             for at in lane_starts::<S>() {
-                let height = Floats::halves(simd, at, low.height, high.height);
+                let height = block.height.load(simd, at);
                 let (error, feed) = (block.error.load(simd, at), block.feed.load(simd, at));
                 let (distance, rate) = (block.distance.load(simd, at), block.rate.load(simd, at));
 
@@ -113,7 +111,7 @@ impl WithSimd for Seek<'_, '_> {
                 closing.z = closing.z.min(climb).max(zero - climb);
                 let wanted = feed + closing;
 
-                let near = Floats::halves(simd, at, low.group.arrive_distance, high.group.arrive_distance);
+                let near = block.arrive_distance.load(simd, at);
                 let flags = bytemuck::cast::<_, Column>(block.flags).words(simd, at);
                 let rest = flags.has(MemberFlags::MOVING.bits()).select(near, near + near);
                 let resting = distance.less(rest) & feed_squared.less(all!(STILL * STILL));
@@ -142,7 +140,7 @@ impl WithSimd for Seek<'_, '_> {
             let flow = Columns::new([x, y, z]);
             for at in lane_starts::<S>() {
                 let (actual, velocity) = (block.actual.load(simd, at), block.velocity.load(simd, at));
-                let (away, height) = (block.away.load(simd, at), Floats::halves(simd, at, low.height, high.height));
+                let (away, height) = (block.away.load(simd, at), block.height.load(simd, at));
 
                 // Linear in the body's velocity, so that noise on positions averages out.
                 let (speed_squared, error) = (velocity.dot(velocity), block.error.load(simd, at));
@@ -151,7 +149,7 @@ impl WithSimd for Seek<'_, '_> {
                     all!(0.1 * 0.1).less(speed_squared) & all!(0.15 * 0.15).less(error.weighted_squared(height));
                 let change = trying.select((one - all!(4.0) * progress).max(all!(-12.0)).min(all!(12.0)), all!(-4.0));
                 let stalled = block.stalled.load(simd, at);
-                let patience = Floats::halves(simd, at, low.group.stall_seconds, high.group.stall_seconds);
+                let patience = block.stall_seconds.load(simd, at);
                 block.stalled.store(at, (stalled + change * all!(seconds)).max(zero).min(patience + patience));
 
                 let common = block.prediction.load(simd, at) * rigid.load(simd, at) + flow.load(simd, at);
@@ -180,7 +178,7 @@ impl WithSimd for Seek<'_, '_> {
                 }
             }
             if strays != 0 && low.members.len() <= HALF {
-                strays = meeting_in_halves(simd, block, [low.height, high.height]);
+                strays = meeting_in_halves(simd, block);
             }
             if strays | threatened != 0 {
                 risks.each_other |= owners_of(block, strays);
