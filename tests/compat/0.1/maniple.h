@@ -278,7 +278,7 @@ typedef struct ManipleCapacities {
     uint32_t listed_formations;
     // The slots of each squad's current formation, summed over squads.
     uint32_t squad_slots;
-    // Squads that march at one time. Zero leaves marching out, with its memory for each unit.
+    // Squads that march at one time. Each takes memory for `group_size` units, up to all of them.
     uint32_t marches;
     // The points of all marches' paths, with two more for each march.
     uint32_t path_points;
