@@ -133,6 +133,18 @@ fn stretch_of<'t, S: Simd>(simd: S, turn: &'t Turn<'_>, records: &Half<FollowerR
     Stretch::new(simd, &turn.train.trail, turn.vertices, turn.leader.position, deepest)
 }
 
+/// [`Followers::before`] where each train fits in its half of the block.
+#[inline(always)]
+fn rearmosts_in_halves<S: Simd>(simd: S, rearmost: &Column, links: &Column) -> Column {
+    let mut before = Column::splat(0.0);
+    for at in lane_starts::<S>() {
+        let (link, zero) = (links.words(simd, at).first_pair(), Words::splat(simd, 0));
+        let listed = link.exceeds(zero) & Words::splat(simd, HALF as u32 + 1).exceeds(link);
+        before.store(at, listed.select(rearmost.pick(at, link - Words::splat(simd, 1)), zero.floats()));
+    }
+    before
+}
+
 /// [`Followers::before`] where a predecessor may be outside its follower's half of the block.
 #[inline(never)]
 fn rearmosts_before(halves: [&Half<FollowerRecord>; 2], turns: [&Turn<'_>; 2]) -> Column {
@@ -148,19 +160,14 @@ fn rearmosts_before(halves: [&Half<FollowerRecord>; 2], turns: [&Turn<'_>; 2]) -
 impl Followers {
     #[inline(always)]
     fn load<S: Simd>(simd: S, halves: [&Half<FollowerRecord>; 2], turns @ [low, high]: [&Turn<'_>; 2]) -> Self {
-        let mut before = Column::splat(0.0);
-        let small = low.followers.len().max(high.followers.len()) <= HALF;
-        if !small {
-            before = rearmosts_before(halves, turns);
-        }
         let orders = [read_columns(simd, halves, ORDERS), read_columns(simd, halves, ORDERS + 16)];
         let stations = [read_columns(simd, halves, STATION), read_columns(simd, halves, STATION + 16)];
         let [_, [_, rearmost, _, links]] = &stations;
-        for at in lane_starts::<S>().filter(|_| small) {
-            let (link, zero) = (links.words(simd, at).first_pair(), Words::splat(simd, 0));
-            let listed = link.exceeds(zero) & Words::splat(simd, HALF as u32 + 1).exceeds(link);
-            before.store(at, listed.select(rearmost.pick(at, link - Words::splat(simd, 1)), zero.floats()));
-        }
+        let before = if low.followers.len().max(high.followers.len()) <= HALF {
+            rearmosts_in_halves(simd, rearmost, links)
+        } else {
+            rearmosts_before(halves, turns)
+        };
         Self { orders, stations, before, needed: Column::splat(0.0), keeping_side: 0 }
     }
 

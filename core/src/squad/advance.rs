@@ -103,7 +103,7 @@ impl SquadsPart<'_> {
                 });
             }
             let reforming = squad.flags.contains(SquadFlags::REFORMING) && !on_path;
-            if reforming && work.arrive_together(frame, pass.height) < FORMED_SECONDS {
+            if reforming && work.arrive_together(frame) < FORMED_SECONDS {
                 squad.flags.remove(SquadFlags::REFORMING);
             }
             work.steer(frame, from_mut(&mut pass));

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use pulp::{Simd, WithSimd};
 
 use super::give_way::{Agent, BRAKING, MARGIN};
-use super::seek::STILL;
+use super::seek::{STILL, stopping_rates};
 use crate::math::{Vec3, max, min, sqrt};
 use crate::memory::SliceExt;
 use crate::simd::{Backend, Floats, HALF, MAX_LANES, lane_starts, read_columns, write_columns};
@@ -142,7 +142,6 @@ impl WithSimd for Speeds<'_> {
 #[inline(always)]
 fn closing_speeds<S: Simd>(gap: Floats<S>, acceleration: Floats<S>, reaction: Floats<S>) -> Floats<S> {
     let simd = gap.0;
-    let (two, braking) = (Floats::splat(simd, 2.0), Floats::splat(simd, BRAKING) * acceleration);
-    let rate = two / ((reaction * reaction + two * gap.abs() / braking).sqrt() + reaction);
+    let rate = stopping_rates(gap.abs(), Floats::splat(simd, BRAKING) * acceleration, reaction);
     Floats::splat(simd, 0.0).less(gap).select(gap * rate, (gap / reaction).max(Floats::splat(simd, -1.5)))
 }

@@ -29,6 +29,13 @@ pub(crate) fn stopping_rate(distance: f32, braking: f32, reaction: f32) -> f32 {
     2.0 / (sqrt(reaction * reaction + 2.0 * distance / braking) + reaction)
 }
 
+/// Lane by lane like [`stopping_rate`].
+#[inline(always)]
+pub(super) fn stopping_rates<S: Simd>(distance: Floats<S>, braking: Floats<S>, reaction: Floats<S>) -> Floats<S> {
+    let two = Floats::splat(distance.0, 2.0);
+    two / ((reaction * reaction + two * distance / braking).sqrt() + reaction)
+}
+
 /// Fills in velocity, response, stall time and reach. Returns who might meet whom.
 pub(super) fn seek(work: &mut Workspace<'_>, frame: &Frame<'_>, passes: &[Pass<'_>]) -> Risks {
     frame.backend.run(Seek { blocks: work.used(), seconds: frame.seconds, passes })

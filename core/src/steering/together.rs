@@ -4,7 +4,7 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::seek::{ARRIVAL_BRAKING, settling_seconds};
+use super::seek::{ARRIVAL_BRAKING, settling_seconds, stopping_rates};
 use super::{Block, Frame, Workspace};
 use crate::intent::MemberFlags;
 use crate::math::{max, min};
@@ -15,14 +15,13 @@ impl Workspace<'_> {
     ///
     /// Nobody waits for a member that is stuck, or much farther off than the rest.
     #[inline(never)]
-    pub fn arrive_together(&mut self, frame: &Frame<'_>, height: f32) -> f32 {
-        frame.backend.run(Together { blocks: self.used(), height, settling: settling_seconds(frame.seconds) })
+    pub fn arrive_together(&mut self, frame: &Frame<'_>) -> f32 {
+        frame.backend.run(Together { blocks: self.used(), settling: settling_seconds(frame.seconds) })
     }
 }
 
 struct Together<'k> {
     blocks: &'k mut [Block],
-    height: f32,
     settling: f32,
 }
 
@@ -31,7 +30,7 @@ impl WithSimd for Together<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> f32 {
-        let Self { blocks, height, settling } = self;
+        let Self { blocks, settling } = self;
         macro_rules! all {
             ($value:expr) => {
                 Floats::splat(simd, $value)
@@ -41,7 +40,8 @@ impl WithSimd for Together<'_> {
         for block in blocks.iter_mut() {
             for at in lane_starts::<S>() {
                 let (error, feed) = (block.error.load(simd, at), block.feed.load(simd, at));
-                let (error, limit) = (Triple { z: error.z * all!(height), ..error }, block.speed_limit.load(simd, at));
+                let error = Triple { z: error.z * block.height.load(simd, at), ..error };
+                let limit = block.speed_limit.load(simd, at);
                 let (distance, spare) =
                     (error.dot(error).sqrt(), (limit - feed.dot(feed).sqrt()).max(all!(0.25) * limit));
                 let status = bytemuck::cast::<_, Column>(block.status).words(simd, at);
@@ -49,9 +49,8 @@ impl WithSimd for Together<'_> {
                     & all!(0.0).less(spare)
                     & block.stalled.load(simd, at).less(all!(1.0));
                 let braking = all!(ARRIVAL_BRAKING) * block.acceleration.load(simd, at);
-                let root = (all!(settling * settling) + all!(2.0) * distance / braking).sqrt();
                 block.arrival.store(at, counts.select(distance / spare, all!(-1.0)));
-                block.braking_rate.store(at, all!(2.0) / (root + all!(settling)));
+                block.braking_rate.store(at, stopping_rates(distance, braking, all!(settling)));
                 counted += counts.bits().count_ones();
             }
             // In order, so that every width rounds alike.
