@@ -2,13 +2,14 @@
 
 use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
+use std::slice::from_raw_parts;
 
 use maniple_ffi::*;
 
 use crate::calls::Call;
 use crate::growth::first_size;
 use crate::handles::{Handle, Kind};
-use crate::invariants::{audit, is_as_it_was, message, rollback_copy};
+use crate::invariants::{audit, is_as_it_was, is_busy, message, rollback_copy};
 use crate::memory::Block;
 use crate::meshes::info;
 use crate::stage::{Side, Stage};
@@ -90,22 +91,27 @@ impl Stage {
         if code == MANIPLE_ERROR_FULL && !call.name.starts_with("maniple_ground_") {
             assert!(message(world).contains("capacities."), "{context:?} names no capacity: {}", message(world));
         }
-        if unsafe { ManipleWorld::audit(world) }.is_none() {
+        if is_busy(world) {
             let ends = unsafe { [maniple_step_finish(world), maniple_positions_finish(world, std::ptr::null_mut())] };
             assert!(ends.contains(&MANIPLE_OK), "{context:?} left the world busy");
         }
+        let untouched = rollback_copy(world) == before;
         if code == MANIPLE_OK {
             if let Some((kind, bits)) = draw.made.filter(|(_, bits)| !bits.is_null()) {
                 draw.stage.known.add(kind, unsafe { bits.read_unaligned() });
             }
         } else {
-            assert!(draw.stepping || is_as_it_was(world, &before), "{context:?} failed, but changed the world");
+            let is_same = untouched || draw.stepping || is_as_it_was(world, &before);
+            assert!(is_same, "{context:?} failed, but changed the world");
             assert_eq!(info(draw.stage.ground()).hash, ground_before, "{context:?} failed, but changed the ground");
-            let is_junk = |block: &Block| (0..block.size).all(|at| unsafe { block.start.add(at).read() } == JUNK);
+            let is_junk = |block: &Block| unsafe { from_raw_parts(block.start, block.size) } == vec![JUNK; block.size];
             let may_write = code == MANIPLE_ERROR_BUFFER_TOO_SMALL || draw.stage.leave_outputs_unset;
             assert!(may_write || draw.outputs.iter().all(is_junk), "{context:?} failed, but wrote an output");
         }
-        audit(world, &context);
+        // Most calls change nothing, and then the last audit stands.
+        if !untouched {
+            audit(world, &context);
+        }
         let removal = unsafe { maniple_ground_remove_tile(draw.stage.ground(), 99, null_mut()) };
         assert_eq!(removal, MANIPLE_ERROR_NOT_FOUND, "{context:?} left the ground busy");
         Outcome { code, ..draw.outcome }
@@ -156,7 +162,7 @@ impl Draw<'_, '_> {
     }
 
     pub fn world(&mut self) -> *mut ManipleWorld {
-        let (world, blank) = (self.stage.world(self.side), self.keep(&[0u64; 2048]).cast());
+        let (world, blank) = (self.stage.world(self.side), self.stage.blank.start.cast());
         let ways = [
             ("null", Refuse, null_mut()),
             ("misaligned", Refuse, world.wrapping_byte_add(1)),
@@ -292,17 +298,21 @@ impl Draw<'_, '_> {
     fn lay_out<T: Copy>(&mut self, items: &[T], (size, excess): (usize, u8), optional: bool) -> *mut T {
         let (block, start) = self.place::<T>(size, items.len(), optional);
         let unset = self.spoil_in::<T, _>(false, &[("never set", Either, true)]);
-        for (row, item) in items.iter().enumerate().filter(|_| !start.is_null()) {
-            unsafe {
-                let to = start.add(row * size);
-                to.write_bytes(if unset { JUNK } else { excess }, size);
-                to.copy_from_nonoverlapping(
-                    (&raw const *item).cast(),
-                    if unset { 0 } else { size.min(size_of::<T>()) },
-                );
+        self.inputs.push(block);
+        if start.is_null() {
+            return null_mut();
+        }
+        if unset {
+            unsafe { start.write_bytes(JUNK, size * items.len()) };
+        } else if size == size_of::<T>() {
+            unsafe { start.copy_from_nonoverlapping(items.as_ptr().cast(), size_of_val(items)) };
+        } else {
+            unsafe { start.write_bytes(excess, size * items.len()) };
+            for (row, item) in items.iter().enumerate() {
+                let from = (&raw const *item).cast();
+                unsafe { start.add(row * size).copy_from_nonoverlapping(from, size.min(size_of::<T>())) };
             }
         }
-        self.inputs.push(block);
         start.cast()
     }
 

@@ -7,7 +7,7 @@ use std::ptr::null;
 use maniple_ffi::*;
 
 use crate::handles::Known;
-use crate::memory::{list, ok, stored};
+use crate::memory::{list, ok, saved};
 use crate::stage::{restore, snapshot_of};
 
 pub fn hash(world: *mut ManipleWorld) -> u64 {
@@ -15,8 +15,7 @@ pub fn hash(world: *mut ManipleWorld) -> u64 {
 }
 
 pub fn rollback_copy(world: *mut ManipleWorld) -> Vec<u8> {
-    let size = |bytes| unsafe { maniple_rollback_size(world, bytes) };
-    stored(size, |to, room, used| unsafe { maniple_rollback_save(world, to, room, used) }).unwrap()
+    saved(|to, room, used| unsafe { maniple_rollback_save(world, to, room, used) })
 }
 
 /// Whether the world has the hash that it had at a rollback copy. Equal bytes settle that far sooner than hashing does.
@@ -33,6 +32,11 @@ pub fn is_as_it_was(world: *mut ManipleWorld, copy: &[u8]) -> bool {
 pub fn message(world: *mut ManipleWorld) -> String {
     let error = ok(|error| unsafe { maniple_last_error(world, error) });
     unsafe { CStr::from_ptr(error.message.as_ptr().cast()) }.to_str().unwrap().to_owned()
+}
+
+/// Whether a step or a batch of positions has begun and not finished.
+pub fn is_busy(world: *mut ManipleWorld) -> bool {
+    unsafe { maniple_attitude_get_rules(world, &mut 0) == MANIPLE_ERROR_BUSY }
 }
 
 pub fn audit(world: *mut ManipleWorld, after: &dyn Debug) {

@@ -22,6 +22,12 @@ impl Block {
         Self { start, size }
     }
 
+    pub fn zeroed(size: usize) -> Self {
+        let block = Self::new(size);
+        unsafe { block.start.write_bytes(0, size) };
+        block
+    }
+
     pub fn copy(&self) -> Self {
         let copy = Self::new(self.size);
         copy.copy_from(self);
@@ -88,6 +94,14 @@ pub fn list<T: Copy>(call: impl Fn(*mut T, usize, usize, *mut usize) -> ManipleR
     let mut items = vec![zero(); ok(|count| call(null_mut(), size_of::<T>(), 0, count))];
     assert_eq!(ok(|count| call(items.as_mut_ptr(), size_of::<T>(), items.len(), count)), items.len());
     items
+}
+
+/// The bytes that a call writes into ample room. Measuring them first would take as long again.
+pub fn saved(write: impl FnOnce(*mut std::ffi::c_void, usize, *mut usize) -> ManipleResult) -> Vec<u8> {
+    let mut bytes = Vec::<u8>::with_capacity(100_000);
+    let used = ok(|used| write(bytes.as_mut_ptr().cast(), bytes.capacity(), used));
+    unsafe { bytes.set_len(used) };
+    bytes
 }
 
 /// The bytes that a call writes, after asking how many it needs.

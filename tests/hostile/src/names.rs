@@ -5,7 +5,7 @@ use std::ffi::CString;
 use maniple_ffi::*;
 
 use crate::draw::take;
-use crate::invariants::{audit, hash};
+use crate::invariants::{audit, is_as_it_was, rollback_copy};
 use crate::memory::{World, list, ok, zero};
 
 const GROUPS: [&str; 6] = ["any", "all", "none", "any_exact", "all_exact", "none_exact"];
@@ -20,7 +20,8 @@ fn name_of(world: *mut ManipleWorld, tag: ManipleTag) -> String {
 /// Gives `text` to the world as a name and as a query.
 fn try_text(world: *mut ManipleWorld, text: &CString) {
     let (mut tag, mut found, mut query) = (0, 0, zero());
-    let size = || ok(|bytes| unsafe { maniple_snapshot_size(world, bytes) });
+    // The scratch has to hold the dictionary, so it grows with any new tag.
+    let size = || ok(|bytes| unsafe { maniple_snapshot_scratch_size(world, bytes) });
     let before = size();
     if unsafe { maniple_tag_register(world, text.as_ptr(), &mut tag) } == MANIPLE_OK {
         let name = name_of(world, tag);
@@ -33,13 +34,13 @@ fn try_text(world: *mut ManipleWorld, text: &CString) {
     }
     unsafe { maniple_tag_find(world, text.as_ptr(), &mut found) };
     assert_eq!(found, tag, "{text:?}");
-    let before = hash(world);
+    let before = rollback_copy(world);
     if unsafe { maniple_query_parse(world, text.as_ptr(), &mut query) } == MANIPLE_OK {
         ok(|matches| unsafe { maniple_query_matches(world, query, &1, 1, matches) });
         audit(world, text);
         assert_eq!(unsafe { maniple_query_destroy(world, query) }, MANIPLE_OK);
     } else {
-        assert_eq!(hash(world), before, "the refused query {text:?} changed the world");
+        assert!(is_as_it_was(world, &before), "the refused query {text:?} changed the world");
     }
 }
 

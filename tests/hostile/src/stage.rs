@@ -1,5 +1,6 @@
 //! The small worlds that calls are made on, with every feature in use and nearly full pools.
 
+use std::cell::Cell;
 use std::ptr::{null, null_mut};
 
 use maniple_ffi::*;
@@ -7,7 +8,7 @@ use maniple_ffi::*;
 use crate::frame::{Ground, frame};
 use crate::handles::{Kind, Known, create, make_stale};
 use crate::invariants::message;
-use crate::memory::{Block, World, defaults, ok, stored, zero};
+use crate::memory::{Block, World, defaults, ok, saved, stored, zero};
 use crate::meshes::Yard;
 
 /// One of the stage's worlds.
@@ -30,10 +31,14 @@ impl Side {
 pub struct Stage {
     worlds: [World; 4],
     start: ([Block; 4], Known),
+    /// Which worlds have been handed out since they were as at the start.
+    used: [Cell<bool>; 4],
     /// The authority's bytes in the middle of a battle.
     battle: Block,
     /// The ground, and its bytes at the start.
     yard: (Yard, Block),
+    /// Memory in which no world or ground was made.
+    pub(crate) blank: Block,
     pub(crate) known: Known,
     /// How many tags the worlds start with.
     pub(crate) tags: ManipleTag,
@@ -186,8 +191,7 @@ fn join_battle(world: *mut ManipleWorld, known: &Known, ground: *const ManipleGr
 }
 
 pub fn snapshot_of(world: *mut ManipleWorld) -> Vec<u8> {
-    let size = |bytes| unsafe { maniple_snapshot_size(world, bytes) };
-    stored(size, |to, room, used| unsafe { maniple_snapshot_save(world, to, room, used) }).unwrap()
+    saved(|to, room, used| unsafe { maniple_snapshot_save(world, to, room, used) })
 }
 
 pub fn restore(world: *mut ManipleWorld, snapshot: &[u8]) -> ManipleResult {
@@ -239,9 +243,11 @@ impl Default for Stage {
         worlds[0].block.copy_from(&blocks[0]);
         Self {
             worlds,
+            used: <_>::default(),
             battle,
             start: (blocks, known.clone()),
             yard: (yard, bytes),
+            blank: Block::zeroed(1 << 14),
             known,
             tags,
             copies: <_>::default(),
@@ -252,6 +258,7 @@ impl Default for Stage {
 
 impl Stage {
     pub fn world(&self, side: Side) -> *mut ManipleWorld {
+        self.used[side as usize].set(true);
         self.worlds[side as usize].raw
     }
 
@@ -261,12 +268,17 @@ impl Stage {
 
     /// Has the authority, which must be as it was at the start, be in a battle on the ground.
     pub(crate) fn skip_to_battle(&mut self) {
+        self.used[Side::Authority as usize].set(true);
         self.worlds[Side::Authority as usize].block.copy_from(&self.battle);
     }
 
     /// Puts back every byte of every world as it was at the start.
     pub fn reset(&mut self) {
-        self.worlds.iter().zip(&self.start.0).for_each(|(world, start)| world.block.copy_from(start));
+        for ((world, start), used) in self.worlds.iter().zip(&self.start.0).zip(&self.used) {
+            if used.take() {
+                world.block.copy_from(start);
+            }
+        }
         self.yard.0.block.copy_from(&self.yard.1);
         self.known.clone_from(&self.start.1);
         self.copies = <_>::default();

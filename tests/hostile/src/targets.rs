@@ -8,7 +8,7 @@ use maniple_ffi::*;
 use crate::calls::{Call, all_calls};
 use crate::draw::{Fault, take};
 use crate::frame::{Ground, frame};
-use crate::invariants::{check_at_rest, check_outputs, hash, message};
+use crate::invariants::{check_at_rest, check_outputs, is_as_it_was, message, rollback_copy};
 use crate::mutation::mutate;
 use crate::stage::{Side, Stage, apply, delta_of, restore, snapshot_of};
 
@@ -136,14 +136,15 @@ fn load_damaged(
     mut input: &[u8],
 ) {
     let (world, damaged) = (stage.world(side), mutate(sound, &mut input));
-    let before = hash(world);
+    let before = rollback_copy(world);
     if load(world, &damaged) == MANIPLE_OK {
         check_outputs(world, &stage.known);
         (0..2).for_each(|_| frames(stage, side, &mut input));
         play(stage, side, input);
     } else {
-        assert_eq!(hash(world), before, "refused bytes changed the world: {}", message(world));
+        let refusal = message(world);
         check_outputs(world, &stage.known);
+        assert!(is_as_it_was(world, &before), "refused bytes changed the world: {refusal}");
     }
 }
 

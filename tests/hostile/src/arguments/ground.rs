@@ -10,7 +10,7 @@ use crate::memory::zero;
 
 impl Draw<'_, '_> {
     fn ground_or_null(&mut self, null: crate::Verdict) -> *mut ManipleGround {
-        let (ground, blank) = (self.stage.ground(), self.keep(&[0u64; 2048]).cast());
+        let (ground, blank) = (self.stage.ground(), self.stage.blank.start.cast());
         let ways = [
             ("null", null, null_mut()),
             ("misaligned", Refuse, ground.wrapping_byte_add(1)),

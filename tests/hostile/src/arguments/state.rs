@@ -5,16 +5,12 @@ use std::ffi::c_void;
 use maniple_ffi::*;
 
 use crate::draw::{Draw, Verdict};
-use crate::memory::{ok, stored, zero};
+use crate::invariants::rollback_copy;
+use crate::memory::{ok, zero};
 use crate::stage::{Side, delta_of, snapshot_of};
 
 unsafe extern "C" fn allow(user: *mut c_void, _: ManipleSquad, _: ManipleFormation) -> u32 {
     user.addr() as u32
-}
-
-fn rollback_of(world: *mut ManipleWorld) -> Vec<u8> {
-    let size = |bytes| unsafe { maniple_rollback_size(world, bytes) };
-    stored(size, |to, room, used| unsafe { maniple_rollback_save(world, to, room, used) }).unwrap()
 }
 
 type Measure = unsafe extern "C" fn(*const ManipleWorld, *mut usize) -> ManipleResult;
@@ -35,7 +31,7 @@ impl Draw<'_, '_> {
         let (renew, world) = (self.pick(2) == 1, self.stage.world(self.side));
         let kept = &mut self.stage.copies[self.side as usize][usize::from(is_snapshot)];
         if renew || kept.is_empty() {
-            *kept = if is_snapshot { snapshot_of(world) } else { rollback_of(world) };
+            *kept = if is_snapshot { snapshot_of(world) } else { rollback_copy(world) };
         }
         let bytes = kept.clone();
         self.stored_bytes(&bytes)
