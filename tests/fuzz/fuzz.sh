@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs fuzz targets side by side, with debug assertions and overflow checks. It needs a C++ compiler.
+# Runs fuzz targets in turn, each for SECONDS, with debug assertions and overflow checks. It needs a C++ compiler.
 #
 #     tests/fuzz/fuzz.sh SECONDS [TARGET...]
 #
@@ -14,20 +14,21 @@ seconds=$1 targets=("${@:2}")
 # ASan would cost most of the speed, and the core has no unsafe code. tests/sanitize covers the C interface.
 # So would tracing comparisons, and the targets choose by single bytes, which plain mutation finds.
 coverage=(-Cllvm-args=-sanitizer-coverage-{level=3,inline-8bit-counters,pc-table})
-# Faults lie in sequences of calls, so inputs are long from the start. Weighing rare features takes a quarter of the time.
-options=(-max_len=300 -len_control=0 -entropic=0)
+# An input is kept for a new edge, not for a new count of passes over one, which nearly any long input has. Inputs may be
+# long from the start, since faults lie in sequences of calls, but those that run quickly are mutated most.
+options=(-use_counters=0 -max_len=300 -len_control=0 -entropic_scale_per_exec_time=1)
 host=$(rustc --print host-tuple)
 cd tests/fuzz
-RUSTFLAGS="-Cpasses=sancov-module ${coverage[*]}" cargo build --release --target "$host" --target-dir target
+# With debug assertions, vector instructions are inlined only if all of the code may use them.
+RUSTFLAGS="-Ctarget-cpu=native -Cpasses=sancov-module ${coverage[*]}" \
+    cargo build --release --target "$host" --target-dir target
 for target in "${targets[@]}"; do
     mkdir -p "corpus/$target" "artifacts/$target"
-    { time nice "target/$host/release/$target" "corpus/$target" -print_final_stats=1 \
-        -max_total_time="$seconds" -timeout=20 "${options[@]}" -artifact_prefix="artifacts/$target/"; } \
-        2>"target/$target.log" &
-done
-wait
-for target in "${targets[@]}"; do
-    echo "$target: $(grep '^#[0-9]' "target/$target.log" | tail -n 1)"
-    grep -q '^#[0-9]' "target/$target.log" || fail "$target did not run; see tests/fuzz/target/$target.log"
+    log=target/$target.log
+    # A failure leaves its input, which is looked for below. The other targets still get their turn.
+    "target/$host/release/$target" "corpus/$target" -max_total_time="$seconds" -timeout=20 "${options[@]}" \
+        -print_final_stats=1 -artifact_prefix="artifacts/$target/" 2>"$log" || echo "$target failed; see tests/fuzz/$log"
+    progress=$(grep '^#[0-9]' "$log" | tail -n 1) || fail "$target did not run; see tests/fuzz/$log"
+    echo "$target: $progress"
 done
 ! find artifacts -type f ! -name 'slow-*' | grep . || fail "those inputs fail"
