@@ -57,6 +57,7 @@ pub(crate) struct Detour {
 impl Detour {
     /// Takes corners, each with the link that starts there, up to the far end of the first link.
     pub fn new(body: u32, from: Point, target: Point, corners: impl Iterator<Item = (Point, Option<u32>)>) -> Self {
+        let target = target.confined();
         let mut detour = Self { target, body, ..Self::zeroed() };
         for (corner, link) in corners.take(CORNERS) {
             detour.corners.put(detour.count as usize, corner - target);

@@ -44,7 +44,7 @@ impl State<'_> {
         active.then_some(())?;
         let trail = Trail::new(&train.trail, vertices, motion.position);
         let (moved, heading) = escort.advance(trail, (position, record.asked.heading()), pace, time);
-        record.steer_pivot(record.pivot + moved, Basis::upright(heading));
+        record.steer_pivot((record.pivot + moved).confined(), Basis::upright(heading));
         train.trail.needed = max(train.trail.needed, escort.station.reach(train.trail.head));
         if escort.station.take_report() {
             self.report(EventKind::LeftBehind, squad.into(), leader, 0);

@@ -15,6 +15,8 @@ const FILE_GAP: f32 = 0.4;
 pub(crate) const FUNNEL: f32 = 0.3;
 /// A ribbon needs this many stations, and every march is sure to get them.
 pub(crate) const FEWEST_STATIONS: usize = 24;
+/// The fewest metres between stations. Places are counted in stations, so distances are divided by it.
+pub(crate) const LEAST_SPACING: f32 = 0.25;
 /// A ticket has twelve bits for the station.
 pub(crate) const MOST_STATIONS: usize = 1 << 12;
 
@@ -169,7 +171,7 @@ impl Build {
 
     /// The distance between stations at which no wall fits between two of them.
     pub(super) fn spacing(&self) -> f32 {
-        max(1.75 * self.mean_radius, 0.25)
+        max(1.75 * self.mean_radius, LEAST_SPACING)
     }
 
     /// How many stations the squad can use.

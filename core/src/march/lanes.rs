@@ -11,7 +11,7 @@ use super::ribbon::{Ribbon, Section};
 use super::stride::{EASE_SECONDS, LOOK, Stride, Strides};
 use super::{Build, Conditions, Guided, MarchPhase, MarchRecord, Marcher, MarcherFlags, Marching, Waypoint, raise};
 use crate::intent::{Member, MemberFlags};
-use crate::math::{Vec2, Vec3, max, min};
+use crate::math::{Vec2, Vec3, clamp, max, min};
 use crate::simd::MAX_LANES;
 use crate::steering::{Aim, Gathered, Workspace};
 
@@ -19,6 +19,8 @@ use crate::steering::{Aim, Gathered, Workspace};
 pub(super) const AT_GOAL: f32 = 0.6;
 /// How often slots are reviewed, and units that have left the ribbon are looked for.
 pub(super) const REVIEW_SECONDS: f32 = 0.5;
+/// The most metres from the pivot at which a unit counts as standing. Absurd restored stations would give more.
+const FARTHEST_STAND: f32 = 1e15;
 
 /// What the units of one squad share in a step.
 pub(super) struct Lanes<'l> {
@@ -289,7 +291,9 @@ impl Marching<'_> {
         let (mean_lag, unskewed) = (tally.mean_lag(), Vec2::new(lanes.askew.x, -lanes.askew.y));
         for marcher in self.marchers.iter_mut() {
             let lag = if marcher.flags.contains(MarcherFlags::LOCATED) { mean_lag } else { 0.0 };
-            marcher.stands = turned(marcher.stands + Vec2::FORWARD * lag, unskewed);
+            let Vec2 { x, y } = turned(marcher.stands + Vec2::FORWARD * lag, unskewed);
+            let [x, y] = [x, y].map(|metres| clamp(metres, -FARTHEST_STAND, FARTHEST_STAND));
+            marcher.stands = Vec2::new(x, y);
         }
         let may_trade =
             !progress.flags.contains(ProgressFlags::UNROUTED) && (conditions.trades_slots || tally.is_squeezed());

@@ -193,7 +193,7 @@ impl Marching<'_> {
         let Station { anchor, along, .. } = self.stations.at(0);
         if along.abs() > FAR {
             (progress.origin, progress.origin_along) =
-                (progress.origin + anchor, progress.origin_along + f64::from(along));
+                ((progress.origin + anchor).confined(), progress.origin_along + f64::from(along));
             for station in self.stations.front_mut(laid - count) {
                 (station.anchor, station.along) = (station.anchor - anchor, station.along - along);
             }

@@ -28,7 +28,7 @@ mod survey;
 mod terrain;
 
 pub(crate) use advice::advised_pace;
-pub(crate) use build::{Build, Density, FEWEST_STATIONS, FUNNEL, MOST_STATIONS};
+pub(crate) use build::{Build, Density, FEWEST_STATIONS, FUNNEL, LEAST_SPACING, MOST_STATIONS};
 pub(crate) use fit::{DRIFT, STEEPEST};
 pub(crate) use marcher::{Marcher, MarcherFlags};
 pub use order::{Hindrance, MarchPhase};

@@ -4,7 +4,7 @@ use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::sqrt;
+use super::{MAX_COORDINATE, least, most, sqrt};
 
 /// Vectors shorter than this have no usable direction.
 const TINY: f32 = 1e-6;
@@ -189,6 +189,18 @@ pub(crate) struct Point {
 }
 
 impl Point {
+    /// The largest coordinate in the state. A pivot among its units, or on a trail, may lie past the limit on input.
+    pub const FARTHEST: f64 = 2.0 * MAX_COORDINATE;
+
+    /// The nearest point that the state may hold.
+    ///
+    /// A restored offset may be far longer than the world, and a point that is stored from it has to load again.
+    #[inline(always)]
+    pub fn confined(self) -> Self {
+        let confine = |coordinate: f64| least(most(coordinate, -Self::FARTHEST), Self::FARTHEST);
+        Self { x: confine(self.x), y: confine(self.y), z: confine(self.z) }
+    }
+
     /// Whether every coordinate is a number no larger than `bound`.
     #[inline(always)]
     pub fn within(self, bound: f64) -> bool {

@@ -59,7 +59,7 @@ impl SquadRecord {
     #[inline(never)]
     pub fn follow_march(&mut self, march: &Marching<'_>, seconds: f32) {
         let (position, heading) = march.pivot(self.pivot, self.basis.heading(), seconds);
-        (self.pivot, self.asked) = (position, Basis::upright(heading));
+        (self.pivot, self.asked) = (position.confined(), Basis::upright(heading));
         self.adopt_rotation();
         self.flags.set(SquadFlags::ON_PATH, march.record.is_on_path());
     }

@@ -139,6 +139,7 @@ impl Pen<'_> {
             return (stride, stride.length());
         }
         state.anchor.z += f64::from(state.footing.follow(leader.moved, seconds));
+        state.anchor = state.anchor.confined();
         let mut stride = leader.position - state.anchor - self.vertices.at(0).position;
         stride.z -= state.footing.height;
         let level = stride.level().length_squared();
@@ -174,7 +175,7 @@ impl Pen<'_> {
         self.vertices.put(0, next);
         self.state.head = next.mark;
         if !next.position.within(ANCHOR_RANGE) {
-            self.state.anchor = self.state.anchor + next.position;
+            self.state.anchor = (self.state.anchor + next.position).confined();
             self.vertices.front_mut(self.state.count as usize).iter_mut().for_each(|it| it.position -= next.position);
         }
     }

@@ -21,4 +21,4 @@ pub use calls::{Call, all_calls};
 pub use draw::{Fault, Outcome, Verdict};
 pub use names::tags;
 pub use stage::{Side, Stage};
-pub use targets::{battle, calls, delta, meshes, snapshot};
+pub use targets::{battle, calls, delta, extreme_snapshots, meshes, snapshot};

@@ -30,3 +30,23 @@ pub fn mutate(sealed: &[u8], input: &mut &[u8]) -> Vec<u8> {
     bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
     bytes
 }
+
+/// Where floats may have their top bytes, in the first records of each continuation section of a snapshot.
+pub fn continuation_tops(snapshot: &[u8]) -> Vec<usize> {
+    const HEADER: usize = 28;
+    const SECTION_HEADER: usize = 16;
+    const BYTES_A_SECTION: usize = 400;
+    let number =
+        |at: usize, size: usize| snapshot[at..at + size].iter().rfold(0, |sum, &byte| sum << 8 | usize::from(byte));
+    let (mut tops, mut section) = (Vec::new(), HEADER);
+    while section + SECTION_HEADER < snapshot.len() {
+        let (part, record, length) = (number(section + 2, 2), number(section + 4, 4), number(section + 8, 8));
+        let start = section + SECTION_HEADER;
+        if part == 1 && record >= 4 {
+            let step = if record.is_multiple_of(4) { 4 } else { 2 };
+            tops.extend((start + 3..start + length.min(BYTES_A_SECTION)).step_by(step));
+        }
+        section = start + length;
+    }
+    tops
+}

@@ -9,7 +9,7 @@ use crate::calls::{Call, all_calls};
 use crate::draw::{Fault, take};
 use crate::frame::{Ground, frame};
 use crate::invariants::{check_at_rest, check_outputs, is_as_it_was, message, rollback_copy};
-use crate::mutation::mutate;
+use crate::mutation::{continuation_tops, mutate};
 use crate::stage::{Side, Stage, apply, delta_of, restore, snapshot_of};
 
 fn on_fresh_stage(play: impl FnOnce(&mut Stage)) {
@@ -170,6 +170,26 @@ pub fn snapshot(mut input: &[u8]) {
         };
         load_damaged(stage, to, &snapshot_of(stage.world(from)), restore, input);
     });
+}
+
+/// Inputs for [`snapshot`] that each make one number of the continuation tiny or huge, and then run a few frames.
+///
+/// They follow the format of the day, where an input that the fuzzer found names a fixed offset.
+pub fn extreme_snapshots() -> Vec<Vec<u8>> {
+    /// The top bytes of floats near 1e-38, 1e14 and -1e14.
+    const TOPS: [u8; 3] = [0x01, 0x57, 0xD7];
+    let mut inputs = Vec::new();
+    // In a corridor that the host answers for, and in the battle on the ground.
+    for (choice, ground) in [(2, 1), (6, 6)] {
+        on_fresh_stage(|stage| {
+            prelude(stage, &mut &[choice][..]);
+            for top in continuation_tops(&snapshot_of(stage.world(Side::Authority))) {
+                let [low, high] = u16::try_from(top).unwrap().to_le_bytes();
+                inputs.extend(TOPS.map(|value| vec![choice, 0, low, high, 0, value, 33, ground, 40, 0, ground, 40]));
+            }
+        });
+    }
+    inputs
 }
 
 /// A damaged delta: of the last few changes, or of everything.

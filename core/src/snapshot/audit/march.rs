@@ -1,7 +1,7 @@
 //! The invariants of a squad's march.
 
 use crate::error::Result;
-use crate::march::{FEWEST_STATIONS, MOST_STATIONS, MarchPhase, ProgressFlags};
+use crate::march::{FEWEST_STATIONS, LEAST_SPACING, MOST_STATIONS, MarchPhase, ProgressFlags};
 use crate::snapshot::sound;
 use crate::squad::{SquadFlags, SquadRecord};
 use crate::state::State;
@@ -25,9 +25,10 @@ pub(super) fn audit(state: &State<'_>, squad: &SquadRecord) -> Result {
     let (progress, [start, end]) = (march.progress, march.progress.leg);
     let has_room =
         (FEWEST_STATIONS..=MOST_STATIONS).contains(&stations.len()) && progress.laid as usize <= stations.len();
-    let is_laid = progress.laid >= 2 && progress.spacing > 0.0 && is_on_path(start) && is_on_path(end) && start <= end;
+    let is_spaced = progress.laid == 0 || progress.spacing >= LEAST_SPACING;
+    let is_laid = progress.laid >= 2 && is_on_path(start) && is_on_path(end) && start <= end;
     sound(
-        has_room && (is_laid || !progress.flags.contains(ProgressFlags::PLANNED)),
+        has_room && is_spaced && (is_laid || !progress.flags.contains(ProgressFlags::PLANNED)),
         "holds an invalid plan for a march",
     )
 }

@@ -10,6 +10,8 @@ use crate::march::{
 const ALONG: Kind = F64(1e16);
 /// A length on a ribbon, or a place. Nothing is ever so far from a squad, but for a body that the host has put there.
 const NEAR: Kind = F32(-1e15, 1e15);
+/// A unit's place, which counts short spacings from stations that may be as far away as [`NEAR`] allows.
+const UNIT_PLACE: Kind = COMPUTED;
 
 stores! {
     Marches { stored: records paths marchers stations cursor; scratch: station_peak; }
@@ -61,7 +63,7 @@ records! {
         spacing: continuation(F32(0.0, 1e15)),
         reach: continuation(F32(0.0, 1e15)),
         place: continuation(NEAR),
-        span: continuation(NEAR),
+        span: continuation(UNIT_PLACE),
         limit: continuation(NEAR),
         speed: continuation(LENGTH),
         fitted_shift: continuation(NEAR),
@@ -93,7 +95,7 @@ records! {
     Marcher {
         body: continuation(U32),
         flags: continuation(MARCHER),
-        place: continuation(NEAR),
+        place: continuation(UNIT_PLACE),
         waited: continuation(COMPUTED),
         stands: continuation(NEAR),
         speed_limit: continuation(FINITE),

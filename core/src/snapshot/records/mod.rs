@@ -19,7 +19,7 @@ use core::f32::consts::PI;
 
 use super::field::Kind::{self, *};
 use super::field::{Field, Record, flag_lists, records};
-use crate::math::{MAX_COORDINATE, MAX_LENGTH};
+use crate::math::{MAX_LENGTH, Point};
 
 /// Lists a store's fields, so that a new one fails to compile. If it is state, give it a row in `sections::SECTIONS`.
 macro_rules! stores {
@@ -32,8 +32,7 @@ use stores;
 /// An index and a generation. Where a handle has to be live, the audit checks that.
 const HANDLE: Kind = U32;
 const BOOLEAN: Kind = Below(2);
-/// A pivot at the mean of its units, or on a trail, may lie a little past the limit on input.
-const COORDINATE: Kind = F64(2.0 * MAX_COORDINATE);
+const COORDINATE: Kind = F64(Point::FARTHEST);
 const LENGTH: Kind = F32(0.0, MAX_LENGTH);
 const POSITIVE: Kind = F32(1e-4, MAX_LENGTH);
 const VECTOR: Kind = F32(-MAX_LENGTH, MAX_LENGTH);

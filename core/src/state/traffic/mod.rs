@@ -15,7 +15,7 @@ use crate::ground::Surface;
 use crate::handle::Key;
 use crate::intent::GroupFlags;
 use crate::march::{MarchPhase, MarchRecord, ProgressFlags, Signal, SignalFlags, Terrain};
-use crate::math::{Vec2, max};
+use crate::math::{MAX_COORDINATE, MAX_LENGTH, Vec2, clamp, max};
 use crate::memory::{SliceExt, prefetch_lines};
 use crate::squad::SquadFlags;
 use crate::traffic::{BEATS, BookingFlags, Bounds, Desk, Party};
@@ -192,13 +192,13 @@ impl State<'_> {
         let shift = if soon.abs() > now.abs() { soon } else { now };
         // The march fits its whole ribbon again for each new shift.
         if (shift - signal.shift).abs() > SHIFT_GRAIN * progress.build.mean_radius || now == soon {
-            signal.shift = shift;
+            signal.shift = clamp(shift, -MAX_COORDINATE as f32, MAX_COORDINATE as f32);
         }
         signal.flags.set(SignalFlags::WAITS, booking.age < booking.busy_until);
         if booking.age < booking.waits_until {
             signal.flags.insert(SignalFlags::LIMITED);
-            signal.pace_limit =
-                max((booked.advance(booking.beat) - booking.progress(march.order.along)) / booking.beat, 0.0);
+            let due = booked.advance(booking.beat) - booking.progress(march.order.along);
+            signal.pace_limit = clamp(due / booking.beat, 0.0, MAX_LENGTH);
             signal.held_by =
                 booking.blocker().and_then(Party::as_squad).map_or(Key::NULL, |it| self.squads.table.key_at(it));
         }

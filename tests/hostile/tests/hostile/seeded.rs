@@ -29,6 +29,15 @@ fn a_damaged_snapshot_is_refused_or_sound() {
 }
 
 #[test]
+fn no_extreme_number_in_a_snapshot_takes_a_step_out_of_range() {
+    let inputs = maniple_hostile::extreme_snapshots();
+    assert!(inputs.len() > 1000, "the snapshots' sections were not found");
+    let failing = inputs.iter().filter(|input| panic::catch_unwind(|| maniple_hostile::snapshot(input)).is_err());
+    let failing: Vec<_> = failing.take(12).collect();
+    assert!(failing.is_empty(), "these inputs fail: {failing:?}");
+}
+
+#[test]
 fn a_damaged_delta_is_refused_or_sound() {
     run("delta", maniple_hostile::delta, 2000, 60);
 }
