@@ -194,7 +194,7 @@ impl State<'_> {
             self.finish_trains();
             self.finish_loners();
         }
-        self.finish_crowd();
+        self.finish_crowd(seconds);
         self.ask_navigation(seconds);
         self.clock.tick = self.clock.tick.wrapping_add(1);
         self.clock.rate = 1.0 / seconds;

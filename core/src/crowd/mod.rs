@@ -2,6 +2,7 @@
 //! bodies that is frozen for a step.
 
 mod index;
+mod patience;
 mod peer;
 mod settings;
 mod shortlist;
@@ -9,7 +10,10 @@ mod wish;
 
 use bytemuck::Zeroable;
 pub(crate) use index::{Finder, SweepIndex, Unsorted};
-pub(crate) use peer::{BERTH, BRAKING, GRAIN, HORIZON, LONG_HORIZON, MARGIN, Mover, Peer, Sweep, Timing, between};
+pub(crate) use patience::Patience;
+pub(crate) use peer::{
+    BERTH, BRAKING, Cadence, GRAIN, HORIZON, LONG_HORIZON, MARGIN, Mover, Peer, Sweep, Timing, between,
+};
 use pulp::{Simd, WithSimd};
 pub use settings::{Avoidance, CrowdSettings};
 pub(crate) use settings::{CrowdFlags, CrowdRecord, MAX_LAG_STEPS, Manners};
@@ -31,6 +35,9 @@ pub(crate) struct Crowd<'a> {
     pub manners: List<'a, Manners>,
     /// By body index: each member's wish in the last step.
     pub wishes: List<'a, Wish>,
+    /// By body index, as far as the last body that was ever barred.
+    pub patience: List<'a, Patience>,
+    pub cadence: Cadence,
     /// By body index: the intents that a late host has yet to apply, oldest first.
     pub pending: Pool<'a, Vec3>,
 
@@ -43,7 +50,7 @@ pub(crate) struct Crowd<'a> {
     pub has_flyers: bool,
 }
 
-image!(Crowd<'_>: settings, manners, wishes, pending);
+image!(Crowd<'_>: settings, manners, wishes, patience, cadence, pending);
 
 /// Tells who refuses to make way for whom.
 pub(crate) trait Hostility: Sync {
@@ -69,6 +76,8 @@ impl<'a> Crowd<'a> {
             settings: CrowdRecord::zeroed(),
             manners: List::new(carver, crowded),
             wishes: List::new(carver, crowded),
+            patience: List::new(carver, crowded),
+            cadence: Cadence::zeroed(),
             pending: Pool::new(carver, late, late * lag_steps, "capacities.lag_steps"),
             peers: carver.take(lent.div_ceil(size_of::<Peer>()).max(crowded as usize)),
             index: SweepIndex::carve(carver, crowded),
@@ -91,13 +100,15 @@ impl<'a> Crowd<'a> {
     pub fn forget(&mut self, body: u32) {
         self.manners.put_or_drop(body as usize, Manners::zeroed());
         self.wishes.put_or_drop(body as usize, Wish::zeroed());
+        self.patience.put_or_drop(body as usize, Patience::zeroed());
         self.pending.truncate(body, 0);
     }
 
     #[inline(always)]
     pub fn timing(&self, tick: u32, seconds: f32) -> Timing {
-        let lag = self.settings.lag_steps as f32 * seconds;
-        Timing { tick, seconds, lag, doubt: 0.25 * min(lag, 4.0 * seconds) }
+        let (steps, usual) = (self.settings.lag_steps as f32, self.cadence.usual);
+        let lag = if steps > 0.0 { steps * usual + (seconds - usual) } else { 0.0 };
+        Timing { tick, seconds, lag, doubt: 0.25 * min(steps, 4.0) * usual }
     }
 
     /// A body once the host has applied the intents that it is late with. One that is not steered goes straight on.
@@ -106,6 +117,7 @@ impl<'a> Crowd<'a> {
         let Motion { position, radius, acceleration, .. } = *motion;
         let mut mover = Mover { position, velocity: motion.velocity(tick), radius, acceleration };
         for step in 0..self.settings.lag_steps as usize {
+            let seconds = if step == 0 { seconds } else { self.cadence.usual };
             if steered {
                 let intent = self.pending.get(body).at_or_zero(step);
                 mover.velocity += (intent - mover.velocity).limited(acceleration * seconds);

@@ -69,6 +69,21 @@ pub(crate) struct Timing {
     pub doubt: f32,
 }
 
+/// How long the steps to come are expected to be. It is kept only for a host that is late.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Cadence {
+    /// The mean seconds of about the last eight.
+    pub usual: f32,
+}
+
+impl Cadence {
+    pub fn count(&mut self, seconds: f32) {
+        let is_alike = (0.5 * seconds..=2.0 * seconds).contains(&self.usual);
+        self.usual = if is_alike { self.usual + 0.125 * (seconds - self.usual) } else { seconds };
+    }
+}
+
 /// Where a body is when the coming intent takes effect, and how it can move.
 #[derive(Clone, Copy)]
 pub(crate) struct Mover {

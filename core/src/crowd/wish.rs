@@ -33,8 +33,14 @@ impl Wish {
     pub const SPEED: f32 = 1.0 / 128.0;
     pub const MOST_SPEEDS: f32 = i16::MAX as f32;
 
-    /// It is among walls that only the host knows, and one may stop it dead. The speed up does without this bit.
+    /// It is among walls that only the host knows, and one may stop it dead.
     pub const GROPING: u32 = 1;
+    /// Others that keep their places are in its way, and it gets nowhere.
+    pub const BARRED: u32 = 1 << 1;
+    pub const SLOWED: u32 = 1 << 2;
+    pub const THWARTED: u32 = Self::BARRED | Self::SLOWED;
+    /// The bits of the speed up, which does without the lowest three.
+    pub const UP: u32 = 0xfff8;
     /// The library does not move it.
     pub const UNSTEERED: u32 = 1 << 16;
     /// It is told to move, and does not.
@@ -65,7 +71,7 @@ impl Wish {
     pub fn unsteered(velocity: Vec3, flags: u32) -> Self {
         let half =
             |speed: f32| clamp(speed / Self::SPEED, -Self::MOST_SPEEDS, Self::MOST_SPEEDS) as i32 as u32 & 0xffff;
-        let flagged = half(velocity.z) & !Self::GROPING | Self::UNSTEERED | flags;
+        let flagged = half(velocity.z) & Self::UP | Self::UNSTEERED | flags;
         Self { level: half(velocity.x) | half(velocity.y) << 16, flagged, rank: rank::HIGHEST }
     }
 

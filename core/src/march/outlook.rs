@@ -49,9 +49,12 @@ impl Marches<'_> {
         is_made
     }
 
-    /// Has a squad make do with another end of its path.
-    pub fn move_goal(&mut self, squad: u32, point: Point) {
+    /// Has a squad make do with another end of its path, which was chosen for it to face this way.
+    pub fn move_goal(&mut self, squad: u32, point: Point, facing: Vec2) {
         self.forget_corners(squad);
+        if let Some(march) = self.get_mut(squad) {
+            march.order.facing = facing;
+        }
         if let Some(goal) = self.paths.get_mut(squad).last_mut() {
             (goal.position, goal.flags) = (point, goal.flags | WaypointFlags::PARTIAL);
         }

@@ -49,6 +49,8 @@ pub(super) struct Tally {
     laggard: u32,
     /// Whether a unit that cannot move is being waited for.
     awaits: bool,
+    /// Whether one that was given up is on its way.
+    expects: bool,
     /// Sums of the units' densities and lags, and the least and most lag.
     densities: f32,
     lags: f32,
@@ -71,6 +73,7 @@ impl Tally {
             allowed: far,
             laggard: 0,
             awaits: false,
+            expects: false,
             densities: 0.0,
             lags: 0.0,
             lag_range: none,
@@ -92,6 +95,7 @@ impl Tally {
         let (lag, astray, density) = (strides.lag.get(lane), strides.astray.get(lane), strides.density.get(lane));
         let is_stuck = member.is_stuck(conditions.stall_seconds) || body.top_speed < ROOTED;
         if marcher.is_straggler() && (is_stuck || lag > IN_RANK) {
+            self.expects |= !is_stuck && member.stalled < 0.5 && member.flags.contains(MemberFlags::MOVING);
             return 0;
         }
         marcher.flags.remove(MarcherFlags::STRAGGLER);
@@ -320,7 +324,7 @@ impl Marching<'_> {
         progress.span = if tally.count > 0.0 { tally.span } else { [place; 2] };
         progress.review_seconds =
             if progress.review_seconds >= REVIEW_SECONDS { 0.0 } else { progress.review_seconds } + seconds;
-        let is_idle = speed < 0.02 && !is_limited && !tally.awaits;
+        let is_idle = speed < 0.02 && !is_limited && !tally.awaits && !(tally.count == 0.0 && tally.expects);
         progress.idle_seconds = if is_idle { progress.idle_seconds + seconds } else { 0.0 };
         let is_last = self.path.last().is_none_or(|point| point.along <= leg_end);
         let gives_up = progress.idle_seconds > conditions.patience + 1.0;

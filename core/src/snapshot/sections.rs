@@ -286,6 +286,8 @@ pub(super) static SECTIONS: &[Section] = &[
     section(135, WORLD, BANDS),
     section(136, BODIES, content!(list crowd.wishes, "capacities.crowd")),
     section(137, BODIES, content!(pool crowd.pending)),
+    section(138, BODIES, content!(list crowd.patience, "capacities.crowd")),
+    section(139, WORLD, content!(value crowd.cadence)),
     section(150, WORLD, content!(value traffic.rota)),
     section(151, SQUADS, content!(list traffic.squads, "capacities.crowd")),
     section(152, SQUADS, content!(pool traffic.beats)),

@@ -127,7 +127,7 @@ impl State<'_> {
             let on_floor = to.z.abs() <= self.crowd.settings.floor_height();
             let heeded = self.crowd.manners_of(body).avoids(self.crowd.manners_of(index));
             if on_floor && heeded && loner.flattened(to).length() < radii + 2.0 * MARGIN {
-                let place = self.place_of(index, other).map(|place| loner.flattened(place - loner.place()));
+                let place = self.place_of(index, other, body).map(|place| loner.flattened(place - loner.place()));
                 let covers = |apart: Vec3| apart.length() < 0.98 * radii - loner.arrive_distance;
                 taken |= place.is_some_and(covers) && covers((loner.flattened(to) - to_place) * 0.8);
                 shared |= self.shares_goal(loner, index, radii);
@@ -139,8 +139,8 @@ impl State<'_> {
         taken || shared && !loner.has_arrived() && (gives_up || self.is_full(loner, body, to_place.length()))
     }
 
-    /// The place that a body keeps, if it keeps one.
-    fn place_of(&self, body: u32, peer: &Peer) -> Option<crate::math::Point> {
+    /// The place that a body keeps, if it keeps one against a loner. That one's followers move when it does.
+    fn place_of(&self, body: u32, peer: &Peer, against: u32) -> Option<crate::math::Point> {
         let (position, record) = (self.bodies.motions.at(body as usize).position, self.bodies.record_at(body));
         if !peer.wish.is_steered() {
             return (peer.velocity.length() < MARGIN).then_some(position);
@@ -148,8 +148,9 @@ impl State<'_> {
             return loner.has_arrived().then(|| loner.place());
         }
         let ((kind, group), member) = (record.group.get()?, self.member(&record)?);
-        let origin = self.roster(kind).groups.get(group as usize)?.origin;
-        (peer.wish.flagged & Wish::SETTLED != 0).then(|| origin + member.target)
+        let group = self.roster(kind).groups.get(group as usize)?;
+        let follows = group.leader == self.bodies.handle(against).0;
+        (peer.wish.flagged & Wish::SETTLED != 0 && !follows).then(|| group.origin + member.target)
     }
 
     fn shares_goal(&self, loner: &Loner, other: u32, radii: f32) -> bool {

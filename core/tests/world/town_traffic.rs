@@ -20,6 +20,8 @@ struct Company {
     squad: Squad,
     units: Vec<Body>,
     pace: f32,
+    /// The first two are enemies.
+    team: usize,
     /// The index of the stand that it was last sent to.
     goal: usize,
 }
@@ -83,7 +85,7 @@ impl Game {
         }
         let squad = self.host.world.form_squad(&units, &shape, EAST).unwrap();
         self.uses[stand] += 1;
-        self.companies.push(Company { squad, units, pace, goal: stand });
+        self.companies.push(Company { squad, units, pace, team, goal: stand });
     }
 
     fn send(&mut self, company: usize, stand: usize) {
@@ -151,6 +153,38 @@ impl Game {
         self.host.actors.iter().find(|actor| actor.body == body).unwrap().position
     }
 
+    /// Whether another squad has had to make do with a place that this one's goal would reach into.
+    fn is_taken(&self, company: &Company) -> bool {
+        let pivot = |company: &Company| self.host.world.squad(company.squad).unwrap().pivot.position;
+        let reach = |company: &Company| {
+            company.units.iter().map(|&unit| distance(self.position(unit), pivot(company))).fold(0.0, f64::max) + 0.5
+        };
+        let mut others = self.companies.iter().filter(|other| other.squad != company.squad);
+        others.any(|other| distance(pivot(other), self.town.stands[company.goal]) < reach(other) + reach(company))
+    }
+
+    /// Whether enemies, who hold their ground, and walls leave a unit no way to get 8 m from where it is.
+    fn is_shut_in(&self, company: &Company, unit: Body) -> bool {
+        let own = self.host.actors.iter().find(|actor| actor.body == unit).unwrap();
+        let enemies = self.companies.iter().filter(|other| other.team + company.team == 1).flat_map(|it| &it.units);
+        let enemies: Vec<_> = enemies.flat_map(|&body| self.host.actors.iter().find(|it| it.body == body)).collect();
+        let (mut seen, mut open) = (std::collections::HashSet::from([[0, 0]]), vec![[0, 0]]);
+        while let Some([x, y]) = open.pop() {
+            for cell in [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]] {
+                let [east, north] = [0, 1].map(|axis| own.position[axis] + 0.02 * f64::from(cell[axis]));
+                let at = [east, north, 0.0];
+                let fits = self.town.intrusion(at, own.radius) == 0.0
+                    && enemies.iter().all(|enemy| distance(enemy.position, at) >= enemy.radius + own.radius);
+                if fits && distance(at, own.position) > 8.0 {
+                    return false;
+                } else if fits && seen.insert(cell) {
+                    open.push(cell);
+                }
+            }
+        }
+        true
+    }
+
     /// The first of those who could have arrived, and have not.
     fn absentee(&self) -> Option<String> {
         let (region, world) = (self.town.regions(), &self.host.world);
@@ -161,11 +195,11 @@ impl Game {
             }
             // A squad makes do with a place nearby only if another group may have been on its own.
             let near_patrol = !self.leaders.is_empty() && self.walkers.iter().any(|it| distance(it.1, goal) < 12.0);
-            let allowed = if self.uses[company.goal] > 1 || near_patrol { 20.0 } else { 0.1 };
+            let allowed = if self.uses[company.goal] > 1 || near_patrol || self.is_taken(company) { 20.0 } else { 0.1 };
             let pivot = world.squad(company.squad).unwrap().pivot.position;
             let error = |&unit: &Body| distance(world.intent(unit).unwrap().unwrap().location(), self.position(unit));
-            let (phase, worst) =
-                (world.march_info(company.squad).unwrap().phase, company.units.iter().map(error).fold(0.0, f64::max));
+            let free = company.units.iter().filter(|&unit| error(unit) <= 1.5 || !self.is_shut_in(company, *unit));
+            let (phase, worst) = (world.march_info(company.squad).unwrap().phase, free.map(error).fold(0.0, f64::max));
             if phase != MarchPhase::Standing || distance(pivot, goal) > allowed || worst > 1.5 {
                 return Some(format!(
                     "squad {number} is {phase:?} at {pivot:.1?}, not {goal:?}, with a unit {worst:.1} m out"

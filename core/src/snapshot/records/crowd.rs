@@ -1,12 +1,12 @@
 //! The crowd and the loners.
 
 use super::*;
-use crate::crowd::{Crowd, CrowdFlags, CrowdRecord, MAX_LAG_STEPS, Manners, Wish};
+use crate::crowd::{Cadence, Crowd, CrowdFlags, CrowdRecord, MAX_LAG_STEPS, Manners, Patience, Wish};
 use crate::loners::{Door, Loner, LonerFlags, Loners};
 use crate::math::{Point, Vec3};
 
 stores! {
-    Crowd { stored: settings manners wishes pending; scratch: peers index origin has_flyers; }
+    Crowd { stored: settings manners wishes patience cadence pending; scratch: peers index origin has_flyers; }
     Loners { stored: roster orders paths; }
 }
 
@@ -19,6 +19,8 @@ records! {
     CrowdRecord { flags: durable(CROWD), lag_steps: durable(Below(MAX_LAG_STEPS + 1)), floor_height: durable(LENGTH) }
     Manners { toggled_layers: durable(U32), ignored_layers: durable(U32), priority: durable(Below(256)) }
     Wish { level: continuation(U32), flagged: continuation(U32), rank: continuation(U32) }
+    Patience { barred: continuation(COMPUTED) }
+    Cadence { usual: continuation(F32(0.0, 1e6)) }
     Vec3 { x: continuation(COMPUTED), y: continuation(COMPUTED), z: continuation(COMPUTED) }
     Loner {
         goal: durable(COORDINATE),

@@ -46,8 +46,10 @@ impl State<'_> {
     ) {
         let Desk { charts: [own_chart, their_chart], clashes: [own_clashes, their_clashes, trial], search } = desk;
         let (own_party, their_party) = (Party::squad(own.squad), Party::squad(partner));
+        // One that has a new order has its own review first, in which it claims its destination.
+        let order = self.marches.get(partner).filter(|_| self.takes_part(partner)).map(|march| march.progress.plans);
         let Some(booked) =
-            self.traffic.booked(their_party).filter(|booked| booked.marches() && self.takes_part(partner))
+            self.traffic.booked(their_party).filter(|it| it.marches() && Some(it.booking.order) == order)
         else {
             return;
         };

@@ -60,8 +60,10 @@ impl State<'_> {
         let was_present = old.flags.contains(BookingFlags::PRESENT);
         let moved = (group.origin - old.origin).level() * (1.0 / old.age);
         let top_speed = self.bodies.motions.at(members.first()?.body as usize).top_speed;
-        let is_on_path = squad.and_then(|squad| self.marches.get(squad)).is_some_and(|march| march.is_on_path());
-        let drifts = was_present && (STANDSTILL..=2.0 * top_speed).contains(&moved.length());
+        let march = squad.and_then(|squad| self.marches.get(squad));
+        let is_on_path = march.is_some_and(|march| march.is_on_path());
+        // The last of a march is no sign that the host moves the squad.
+        let drifts = was_present && march.is_none() && (STANDSTILL..=2.0 * top_speed).contains(&moved.length());
         let velocity = if drifts { moved } else { Vec2::ZERO };
         let heading = match squad {
             Some(squad) => self.squads.table.items().get(squad as usize)?.basis.heading(),
@@ -87,7 +89,11 @@ impl State<'_> {
             velocity,
             bounds: rest.outline().bounds().join(rest.moved(velocity * DRIFT_SECONDS).outline().bounds()),
             // Groups that start together come due at different times.
-            due: if was_present { LOOK_SECONDS } else { LOOK_SECONDS * (1 + index % 16) as f32 / 16.0 },
+            due: if was_present || march.is_some() && !is_on_path {
+                LOOK_SECONDS
+            } else {
+                LOOK_SECONDS * (1 + index % 16) as f32 / 16.0
+            },
             beat: 1.0,
             pace: velocity.length(),
             span: 2.0 * max(rest.half.x, rest.half.y),

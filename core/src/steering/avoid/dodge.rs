@@ -8,19 +8,25 @@ use pulp::Simd;
 use super::all;
 use super::anticipate::PARKED;
 use super::pair::{Own, Pair};
-use super::safety::{Limit, Safety};
+use super::safety::{Limit, Safety, nearest_on};
 use crate::crowd::MARGIN;
 use crate::math::Vec3;
+use crate::memory::SliceExt;
 use crate::simd::{Floats, Mask, Triple};
 
-/// An intent is played forward for this many pieces of so many seconds.
-const PIECES: u32 = 8;
-const PIECE_SECONDS: f32 = 0.1;
+/// An intent is played forward to these seconds, in straight pieces.
+const TIMES: [f32; 8] = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8];
+/// An overlap that is this many seconds away counts half, since the other may yet stop or turn.
+const DOUBT: f32 = 0.16;
 /// The changes of intent that are tried: in this many directions, and by these shares of the top speed.
 const DIRECTIONS: u32 = 16;
 const EFFORTS: [f32; 3] = [0.2, 0.6, 3.0];
 /// The cosine and sine of the angle between two of those directions.
 const TURN: [f32; 2] = [0.923_879_5, 0.382_683_43];
+/// If none of them clears it, the best is turned by about these radians too.
+const TWEAKS: [f32; 4] = [0.2, -0.2, 0.1, -0.1];
+/// An overlap of this share of the radii is not worth desperate measures.
+const GRAZE: f32 = 0.02;
 /// The metres of clearance that a metre a second of change is worth.
 const EFFORT_COST: f32 = 0.001;
 
@@ -38,7 +44,7 @@ impl<S: Simd> Charge<S> {
     #[inline(always)]
     pub fn new(own: &Own<S>) -> Self {
         let (simd, zero) = (own.simd, Triple::splat(own.simd, Vec3::ZERO));
-        let seconds = all!(simd, PIECES as f32 * PIECE_SECONDS);
+        let seconds = all!(simd, TIMES[TIMES.len() - 1]);
         Self { seconds, to: zero, velocity: zero, radii: zero.x, place: all!(simd, -1.0) }
     }
 
@@ -82,17 +88,36 @@ impl<S: Simd> Charge<S> {
         for (place, limit) in limits.iter_mut().enumerate() {
             limit.lift(hit & (self.place - all!(simd, place as f32)).abs().less(all!(simd, 0.5)), at);
         }
-        let (mut way, [cos, sin]) = (Vec3::FORWARD, TURN);
-        for _ in 0..DIRECTIONS {
-            for effort in EFFORTS {
-                let wanted = own.velocity + Triple::splat(simd, way * effort) * own.top_speed.min(all!(simd, 20.0));
-                let tried = safety.keep(own, wanted.limited(own.top_speed), limits, at);
+        let (mut failing, mut chosen) = (hit, intent);
+        // A member that finds no way out counts on its neighbours' braking harder than they plan to.
+        for is_desperate in [false, true] {
+            let (mut way, [cos, sin]) = (Vec3::FORWARD, TURN);
+            let sweep = DIRECTIONS as usize * EFFORTS.len();
+            for turn in 0..sweep + if is_desperate { TWEAKS.len() } else { 0 } {
+                if turn % EFFORTS.len() == 0 {
+                    way = Vec3::new(way.x * cos - way.y * sin, way.x * sin + way.y * cos, 0.0);
+                }
+                let change = match turn.checked_sub(sweep) {
+                    None => {
+                        Triple::splat(simd, way * EFFORTS.at(turn % EFFORTS.len()))
+                            * own.top_speed.min(all!(simd, 20.0))
+                    }
+                    Some(tweak) => {
+                        chosen + chosen.level().right().with_height(all!(simd, 0.0)) * all!(simd, TWEAKS.at(tweak))
+                    }
+                };
+                let tried = safety.keep(own, (own.velocity + change).limited(own.top_speed), limits, at);
                 let cost = (tried - intent).dot(tried - intent).sqrt() * all!(simd, EFFORT_COST);
                 let worth = self.clearance(own, tried, seconds).min(enough) - cost;
-                let better = hit & merit.less(worth);
-                (best, merit) = (better.choose(tried, best), better.select(worth, merit));
+                let better = failing & merit.less(worth);
+                (best, chosen) = (better.choose(tried, best), better.choose(change, chosen));
+                merit = better.select(worth, merit);
             }
-            way = Vec3::new(way.x * cos - way.y * sin, way.x * sin + way.y * cos, 0.0);
+            failing = failing & merit.less(self.radii * all!(simd, -GRAZE));
+            if !failing.any() {
+                break;
+            }
+            limits.iter_mut().for_each(|limit| limit.strain(failing, at));
         }
         (best, hit)
     }
@@ -103,16 +128,15 @@ impl<S: Simd> Charge<S> {
         let (simd, change, drift) = (own.simd, intent - own.velocity, self.velocity - own.velocity);
         let (step, half) = (all!(simd, seconds), all!(simd, 0.5));
         let gaining = (change.dot(change).sqrt() / own.acceleration).max(step);
-        let (mut from, mut least) = (self.to, self.to.dot(self.to));
-        for piece in 1..=PIECES {
-            let time = all!(simd, piece as f32 * PIECE_SECONDS);
+        let (mut from, mut least) = (self.to, self.to.dot(self.to).sqrt() - self.radii);
+        for time in TIMES {
+            let (time, weight) = (all!(simd, time), 1.0 / (1.0 + time * time / (DOUBT * DOUBT)));
             let spent = time.min(gaining);
             let to = self.to + drift * time - change * (half * spent * (spent + step) / gaining + (time - spent));
-            let along = to - from;
-            let share = (all!(simd, 0.0) - from.dot(along)) / along.dot(along).max(all!(simd, 1e-12));
-            let nearest = from + along * share.max(all!(simd, 0.0)).min(all!(simd, 1.0));
-            (from, least) = (to, least.min(nearest.dot(nearest)));
+            let nearest = nearest_on(from, to - from);
+            let gap = nearest.dot(nearest).sqrt() - self.radii;
+            (from, least) = (to, least.min(gap.max(gap * all!(simd, weight))));
         }
-        least.sqrt() - self.radii
+        least
     }
 }

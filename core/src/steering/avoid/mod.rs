@@ -63,6 +63,9 @@ const CROWDED_STALL: f32 = 2.0 / 3.0;
 /// A member has nearly stopped once it can do so within this share of its radius.
 const NEARLY_STOPPED: f32 = 0.05;
 
+/// A member that advances at less than this share of its speed gets nowhere.
+const HEADWAY: f32 = 0.4;
+
 /// Each rule sees this many of a member's neighbours before the next rule does.
 const PAIRS_AT_ONCE: usize = 8;
 
@@ -216,8 +219,12 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
                 safety.see_fence(&own, fence, limit, at);
             }
             let course = skirt::skirt(&own, anticipation.barred, block, (around, lists, numbers), at);
-            let [mut wish, mut wanted] =
-                yielding.give_way(&own, own.level.keep(course + anticipation.turn()), claims, at);
+            // Two groups' places may overlap. A loner whose place is taken is given another.
+            let kept_out =
+                yielding.crowded & own.nearly_home & Mask::of_bits(simd, if around.pass.alone { 0 } else { !0 });
+            let course = resigned(kept_out, block, around.frame, at)
+                .choose(Triple::splat(simd, Vec3::ZERO), course + anticipation.turn());
+            let [mut wish, mut wanted] = yielding.give_way(&own, own.level.keep(course), claims, at);
             let heaped = buried | contacts.is_heaped(last.has(Wish::HEAPED));
             if heaped.any() {
                 let scattered = contacts.scatter(&own, block.body.words(simd, at), buried);
@@ -233,9 +240,12 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             let velocity = content.choose(wanted, safety.keep(&own, wanted, limits, at));
             let (velocity, dodges) = charge.dodge(&own, velocity, (&safety, limits), at, seconds);
             let wish = dodges.choose(velocity, wish);
+            let gets_nowhere = velocity.dot(own.straight).less(own.speed * all!(simd, HEADWAY));
             let flags = block.wish_flags.words(simd, at)
                 | veering.next(&own, velocity, seconds, (tick.wrapping_mul(159) % 256) as f32 / 257.0 + 0.002)
                 | Words::when(contacts.jostled | heaped, Wish::JOSTLED)
+                | Words::when(anticipation.barred | kept_out, Wish::BARRED)
+                | Words::when(gets_nowhere, Wish::SLOWED)
                 | Words::when(heaped, Wish::HEAPED);
             block.wish.store(at, steered.choose(wish, block.wish.load(simd, at)));
             block.wish_flags.update(at, steered, flags.floats());
@@ -243,6 +253,19 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             settle(block, at, &own, steered, velocity, yielding.crowded);
         }
     }
+}
+
+/// Those of some lanes that have given up.
+#[inline(always)]
+fn resigned<S: Simd>(among: Mask<S>, block: &Block, frame: &Frame<'_>, at: usize) -> Mask<S> {
+    let (mut lanes, mut resigned) = (among.bits(), 0);
+    while lanes != 0 {
+        let lane = lanes.trailing_zeros();
+        let body = block.body.get(at + lane as usize).to_bits();
+        resigned |= u32::from(frame.crowd.patience.at_or_zero(body as usize).has_given_up()) << lane;
+        lanes &= lanes - 1;
+    }
+    Mask::of_bits(among.0, resigned)
 }
 
 /// Stores the velocity of the `steered` lanes.

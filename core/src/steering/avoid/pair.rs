@@ -66,6 +66,8 @@ impl Peers {
     }
 }
 
+/// A place is near within this many radii.
+const NEAR_RADII: f32 = 8.0;
 /// A member that has stalled for this many seconds is held up.
 const HELD_UP: f32 = 0.8;
 
@@ -95,6 +97,8 @@ pub(super) struct Own<S: Simd> {
     pub flying: Mask<S>,
     /// It has no way to go, but to its place.
     pub settled: Mask<S>,
+    /// Its place stands still, and is near.
+    pub nearly_home: Mask<S>,
     /// It marches, or passes a door.
     pub in_order: Mask<S>,
     /// It is among walls that only the host knows.
@@ -152,6 +156,9 @@ impl<S: Simd> Own<S> {
             level,
             flying,
             settled: flags.has(Wish::SETTLED),
+            nearly_home: distance.less(radius * all!(simd, NEAR_RADII))
+                & feed.dot(feed).less(all!(simd, STILL * STILL))
+                & !marching,
             in_order: marching | flags.has(Wish::PASSING),
             groping: flags.has(Wish::GROPING),
             held_up: all!(simd, HELD_UP).less(block.stalled.load(simd, at)),

@@ -12,6 +12,7 @@ use super::anticipate::PARKED;
 use super::pair::{AllWalk, Own, Pair};
 use super::walls::Fence;
 use crate::crowd::{BRAKING, Timing, Wish};
+use crate::math::Vec3;
 use crate::simd::{Column, Columns, Floats, Mask, Triple};
 
 /// Bodies aim to stay this share of their radii inside their limits, which lets them slide. Those who touch already, or
@@ -38,18 +39,27 @@ pub(super) struct Limit {
     normal: Columns,
     aim: Column,
     most: Column,
+    /// How much farther it could go if the neighbour braked its hardest.
+    reserve: Column,
 }
 
 impl Limit {
     /// Turns it to the line that parts a pair best, which is square to where they come nearest while they brake.
     #[inline(always)]
     pub fn part<S: Simd>(&mut self, own: &Own<S>, pair: &Pair<S>, at: usize) {
-        let (simd, zero, one) = (own.simd, all!(own.simd, 0.0), all!(own.simd, 1.0));
+        let (simd, one) = (own.simd, all!(own.simd, 1.0));
         let drift = own.level.keep(pair.velocity * pair.coasting - own.velocity * own.coasting);
-        let when = (zero - pair.to.dot(drift)) / drift.dot(drift).max(all!(simd, 1e-12));
-        let nearest = own.level.keep(pair.to + drift * when.max(zero).min(one));
+        let nearest = own.level.keep(nearest_on(pair.to, drift));
         let (least, merged) = (nearest.dot(nearest).sqrt(), pair.radii * all!(simd, MERGED));
         self.normal.store(at, own.level.keep(merged.less(least).choose(nearest * (one / least), pair.normal)));
+    }
+
+    /// Adds its reserve for some lanes.
+    #[inline(always)]
+    pub fn strain<S: Simd>(&mut self, lanes: Mask<S>, at: usize) {
+        let reserve = self.reserve.load(lanes.0, at);
+        self.aim.update(at, lanes, self.aim.load(lanes.0, at) + reserve);
+        self.most.update(at, lanes, self.most.load(lanes.0, at) + reserve);
     }
 
     /// Makes it no limit for some lanes.
@@ -71,6 +81,11 @@ pub(super) struct Safety<S: Simd> {
     slowness: Floats<S>,
     /// The stop if it brakes as hard as it can.
     shortest: Triple<S>,
+    /// The stop if it keeps its velocity, and the direction of that.
+    kept: Triple<S>,
+    heading: Triple<S>,
+    /// The share of a change of stop along its way that comes from braking for longer, and not from its speed.
+    tilt: Floats<S>,
     /// The lanes that are far too fast for some limit.
     overrun: Mask<S>,
 }
@@ -82,8 +97,13 @@ impl<S: Simd> Safety<S> {
         let (seconds, slowness) = (all!(simd, timing.seconds), all!(simd, 0.5) / braking);
         let (extra, least) =
             (all!(simd, 0.5 * timing.seconds + timing.doubt), all!(simd, timing.seconds + timing.doubt));
-        let (shortest, overrun) = (own.velocity, seconds.less(seconds));
-        let mut safety = Self { level: own.level, seconds, extra, least, braking, slowness, shortest, overrun };
+        let (zero, overrun) = (Triple::splat(simd, Vec3::ZERO), seconds.less(seconds));
+        let (level, speed) = (own.level, own.velocity.dot(own.velocity).sqrt().max(all!(simd, 1e-3)));
+        let (heading, halting) = (level.keep(own.velocity * (all!(simd, 1.0) / speed)), speed * slowness);
+        let (shortest, kept, tilt) = (zero, zero, halting / (extra + halting + halting));
+        let mut safety =
+            Self { level, seconds, extra, least, braking, slowness, shortest, kept, heading, tilt, overrun };
+        safety.kept = safety.stop(own.velocity);
         safety.shortest = safety.stop(own.velocity - own.velocity.limited(own.acceleration * seconds));
         safety
     }
@@ -135,9 +155,15 @@ impl<S: Simd> Safety<S> {
         let present = pair.present & !(charging & left.less(zero) & zero.less(gap));
         let present = present & !(scattering & pair.flags.has(Wish::HEAPED));
         let (binding, room) = (present & merged.less(pair.distance), touching.select(room + slack, room));
-        limit.normal.store(at, present.choose(normal.flat_unless(own.flying), Triple { x: zero, y: zero, z: zero }));
-        limit.aim.store(at, present.select(aim, zero));
-        limit.most.store(at, binding.select(room.max(shortest), all!(simd, UNLIMITED)));
+        // The other counts on the speed of its retreat, which is not kept by going faster in another direction.
+        let retreats = speed.less(zero) & zero.less(other_speed);
+        let tilted = normal - self.heading * retreats.select(normal.dot(self.heading) * self.tilt, zero);
+        let tilted = self.level.keep(tilted * (one / tilted.dot(tilted).sqrt().max(all!(simd, 0.5))));
+        let shift = self.kept.dot(tilted - normal);
+        limit.normal.store(at, present.choose(tilted.flat_unless(own.flying), Triple { x: zero, y: zero, z: zero }));
+        limit.aim.store(at, present.select(aim + shift, zero));
+        limit.most.store(at, binding.select((room + shift).max(self.shortest.dot(tilted)), all!(simd, UNLIMITED)));
+        limit.reserve.store(at, other_travel.max(zero) * all!(simd, 1.0 - BRAKING));
         let apart = (pair.radii * all!(simd, APART)).less(pair.distance);
         self.overrun = self.overrun | binding & apart & !charging & overruns(own, shortest, room);
     }
@@ -148,6 +174,7 @@ impl<S: Simd> Safety<S> {
         let (normal, gap) = (fence.normal.load(own.simd, at), fence.gap.load(own.simd, at));
         limit.normal.store(at, normal);
         limit.aim.store(at, gap);
+        limit.reserve.store(at, all!(own.simd, 0.0));
         let shortest = self.shortest.dot(normal);
         limit.most.store(at, (gap + own.radius * all!(own.simd, TOLERANCE)).max(shortest));
         self.overrun = self.overrun | overruns(own, shortest, gap);
@@ -202,6 +229,14 @@ impl<S: Simd> Safety<S> {
         }
         stop
     }
+}
+
+/// The point of a stretch that is nearest to the origin.
+#[inline(always)]
+pub(super) fn nearest_on<S: Simd>(from: Triple<S>, along: Triple<S>) -> Triple<S> {
+    let (simd, zero) = (from.x.0, all!(from.x.0, 0.0));
+    let share = (zero - from.dot(along)) / along.dot(along).max(all!(simd, 1e-12));
+    from + along * share.max(zero).min(all!(simd, 1.0))
 }
 
 /// Whether a body whose shortest planned stop goes this far would still go well beyond its room.

@@ -6,7 +6,7 @@ use super::super::Block;
 use super::anticipate::PARKED;
 use super::neighbours::{Lists, Neighbourhood, entry};
 use super::pair::{Own, STOREY};
-use crate::crowd::{BERTH, Peer, Wish, between, rank};
+use crate::crowd::{BERTH, Patience, Peer, Wish, between, rank};
 use crate::ground::{Filter, Spot, Surface};
 use crate::math::{Vec2, Vec3, max, min, sqrt};
 use crate::memory::SliceExt;
@@ -14,6 +14,8 @@ use crate::simd::{Column, Columns, MAX_LANES, Mask, Triple};
 
 /// A way round turns past at most this many bodies that are in sight at once.
 const MOST_TURNS: usize = 6;
+/// The cosine of the widest turn that one who has given up still takes.
+const STRAIGHT_ON: f32 = 0.7;
 
 /// The members' wishes, turned past whatever is parked in the way of the `barred` lanes.
 #[inline(always)]
@@ -41,6 +43,7 @@ pub(super) fn skirt<S: Simd>(
             own: around.peer(numbers.at(lane)),
             others: lists.of(lane),
             trip: trips.get(lane),
+            patience: around.frame.crowd.patience.at_or_zero(block.body.get(lane).to_bits() as usize),
         };
         wishes.set(lane, walker.way_round(wishes.get(lane)));
         lanes &= lanes - 1;
@@ -55,6 +58,7 @@ struct Walker<'w> {
     others: &'w [u32],
     /// The metres to its goal. It walks up to a body that is no nearer than that.
     trip: f32,
+    patience: Patience,
 }
 
 /// The directions in which a walker would come too near to a body.
@@ -72,10 +76,15 @@ impl Walker<'_> {
         // The side that it is going round already wins, so that it follows a long row to its end.
         let momentum = self.own.velocity.level().limited(1.0) * 2.0;
         let merit = |way: Vec2| way.dot(heading + momentum);
+        let pace = self.own.velocity.level().length() / min(wish.level().length(), 1.0);
+        let bias = 0.02 + 2.5 * self.patience.leaning(pace);
         let way = match (self.clear_way(heading, 1.0), self.clear_way(heading, -1.0)) {
-            (Some(right), Some(left)) => Some(if merit(left) > merit(right) + 0.02 { left } else { right }),
+            (Some(right), Some(left)) => Some(if merit(left) > merit(right) + bias { left } else { right }),
             (right, left) => right.or(left),
         };
+        if self.patience.has_given_up() && way.is_none_or(|way| way.dot(heading) < STRAIGHT_ON) {
+            return Vec3::ZERO;
+        }
         way.map_or(wish, |way| (way * wish.level().length()).with_height(0.0))
     }
 

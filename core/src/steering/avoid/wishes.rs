@@ -115,13 +115,15 @@ fn mark_stuck(block: &mut Block, groups: [&Pass<'_>; 2], lanes: u32, frame: &Fra
     }
 }
 
-/// Raises the ranks by the host's priorities, and puts leaders above those who follow them.
+/// Raises the ranks by the host's priorities or by insistence, and puts leaders above those who follow them.
 #[inline(always)]
 fn add_standing(block: &mut Block, frame: &Frame<'_>) {
     for lane in 0..MAX_LANES {
         let (body, own) = (block.body.get(lane).to_bits(), block.rank.get(lane).to_bits());
         let leads = own >= rank::WALKING && frame.bodies.motions.get(body as usize).is_some_and(|it| it.leads != 0);
-        let priority = (frame.crowd.manners_of(body).priority & 0xff) << rank::PRIORITY_SHIFT;
+        let insists = frame.crowd.patience.at_or_zero(body as usize).insists() && own >= rank::WALKING;
+        let priority =
+            (if insists { 0xff } else { frame.crowd.manners_of(body).priority & 0xff }) << rank::PRIORITY_SHIFT;
         block.rank.set(lane, f32::from_bits(own | priority | if leads { rank::LEADING } else { 0 }));
     }
 }
@@ -138,7 +140,7 @@ pub(super) fn of<S: Simd>(simd: S, block: &Block) -> [Posted; MAX_LANES] {
             };
         }
         level.store(at, (half!(wish.x) | half!(wish.y).map(|word| word << 16)).floats());
-        let up = half!(wish.z * block.height.load(simd, at)) & !Wish::GROPING;
+        let up = half!(wish.z * block.height.load(simd, at)) & Wish::UP;
         flagged.store(at, (up | block.wish_flags.words(simd, at)).floats());
         bodies.store(at, (block.body.words(simd, at) + Words::splat(simd, 1)).floats());
     }
