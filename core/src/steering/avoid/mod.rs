@@ -15,6 +15,7 @@
 mod anticipate;
 mod company;
 mod contacts;
+mod courses;
 mod dodge;
 mod give_way;
 mod neighbours;
@@ -86,10 +87,11 @@ impl Workspace<'_> {
         wishes::rank(self, frame, passes);
         for (turn, pass) in passes.iter().enumerate() {
             let [each_other, leader] = [risks.each_other, risks.leader].map(|bits| bits >> (turn % BATCH) & 1 == 1);
-            let at_risk = each_other || leader || !pass.obstacles.is_empty();
-            if pass.group.flags.contains(GroupFlags::GIVE_WAY) && (frame.crowd.is_on() || at_risk && !pass.alone) {
+            let threatened = leader || !pass.obstacles.is_empty();
+            let gives_way = pass.group.flags.contains(GroupFlags::GIVE_WAY);
+            if gives_way && (frame.crowd.is_on() || (each_other || threatened) && !pass.alone) {
                 self.focus(pass);
-                self.avoid_in(frame, pass, at_risk);
+                self.avoid_in(frame, pass, [each_other, threatened]);
             }
         }
         if frame.crowd.is_on() {
@@ -97,17 +99,21 @@ impl Workspace<'_> {
         }
     }
 
-    /// Without `at_risk`, the group's members are clear of each other and of their leader.
-    fn avoid_in(&mut self, frame: &Frame<'_>, pass: &Pass<'_>, at_risk: bool) {
+    /// The members may be out of their ranks, and may be threatened by their leader or by an obstacle.
+    fn avoid_in(&mut self, frame: &Frame<'_>, pass: &Pass<'_>, [out_of_ranks, threatened]: [bool; 2]) {
         let lanes = self.first..self.first + self.count;
         let blocks = self.blocks.get_mut(lanes.start / MAX_LANES..lanes.end.div_ceil(MAX_LANES)).unwrap_or_default();
         let (Some(scratch), skip) = (self.scratch.first_mut(), lanes.start % MAX_LANES) else { return };
         let (mut walled, mut patch, mut middle) = (frame.ground.is_some(), Patch::new(), None);
-        if !pass.alone && (walled || !at_risk) {
+        let at_risk =
+            |blocks: &[Block]| threatened || out_of_ranks && (lanes.len() <= HALF || courses::may_meet(frame, blocks));
+        if !frame.crowd.is_on() && !walled && !at_risk(blocks) {
+            return;
+        } else if !pass.alone && (walled || frame.crowd.is_on()) {
             let Some(bounds) = Bounds::new(frame, pass, blocks, (skip, lanes.len())) else { return };
             let leader = if pass.leader.radius >= 0.0 { pass.group.leader.index } else { u32::MAX };
             walled = frame.ground.is_some_and(|ground| bounds.has_walls(frame, pass, ground));
-            if !(at_risk || walled || bounds.has_strangers(frame, pass, leader)) {
+            if !(walled || bounds.has_strangers(frame, pass, leader) || at_risk(blocks)) {
                 return;
             }
             if let Some(ground) = frame.ground.filter(|_| walled && lanes.len() > HALF) {
