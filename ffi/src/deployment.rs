@@ -58,7 +58,8 @@ pub unsafe extern "C" fn maniple_deployment_defaults(
 }
 
 /// Sends several squads to a point, each to a place of its own, as `maniple_squad_go_to` sends one. A line keeps the
-/// order from left to right that its squads stand in. Either all get their orders or none does.
+/// order from left to right that its squads stand in, unless their ways would then cross.
+/// Either all get their orders or none does.
 ///
 /// Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
 #[unsafe(no_mangle)]

@@ -2,9 +2,9 @@
 
 use super::filter::Filter;
 use super::locate::Spot;
-use super::plane::{Flat, least, most};
+use super::plane::Flat;
 use super::{Surface, TOUCH};
-use crate::math::{Vec2, max};
+use crate::math::{Vec2, least, max, most};
 
 /// Both arrays have the left and then the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

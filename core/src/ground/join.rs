@@ -7,9 +7,10 @@
 use bytemuck::Zeroable;
 
 use super::Surface;
-use super::plane::{Bounds, Flat, Segment, least, most};
+use super::plane::{Bounds, Flat, Segment};
 use super::polygon::{Edge, Polygon, SNUG, Side};
 use super::slots::NONE;
+use crate::math::{least, most};
 
 /// One of the host's edges, measured in metres from its start.
 struct Rail {

@@ -2,10 +2,10 @@
 
 use super::Surface;
 use super::filter::{Filter, Prices};
-use super::plane::{Bounds, Flat, least, most};
+use super::plane::{Bounds, Flat};
 use super::polygon::{Edge, Polygon};
 use super::slots::NONE;
-use crate::math::Point;
+use crate::math::{Point, least, most};
 
 /// How many polygons from its hint a point is looked for, before the index is asked.
 const HOPS: usize = 4;

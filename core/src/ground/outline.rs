@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::plane::{Flat, Segment, most};
-use crate::math::Point;
+use super::plane::{Flat, Segment};
+use crate::math::{Point, most};
 use crate::memory::SliceExt;
 
 /// The most corners of a polygon.

@@ -8,10 +8,10 @@ use pulp::Simd;
 use super::Surface;
 use super::filter::Filter;
 use super::locate::Extent;
-use super::plane::{Flat, Segment, least};
+use super::plane::{Flat, Segment};
 use super::polygon::Polygon;
 use super::slots::NONE;
-use crate::math::{Point, Vec2};
+use crate::math::{Point, Vec2, least};
 use crate::simd::{Floats, Level, Mask, Triple, Words};
 
 const MOST_FACES: usize = 24;

@@ -5,7 +5,7 @@ use core::ops::{Add, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Point, Vec2};
-pub(super) use crate::math::{least, most};
+use crate::math::{least, most};
 
 /// `share` held within 0 and 1; 0 if it is NaN.
 #[inline(always)]

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Surface;
 use super::filter::Prices;
-use super::plane::{Bounds, Flat, Segment, least, most};
+use super::plane::{Bounds, Flat, Segment};
 use super::slots::{NONE, chained};
+use crate::math::{least, most};
 use crate::memory::prefetch_lines;
 
 /// The most polygons that are looked through round one corner.

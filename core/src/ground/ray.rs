@@ -2,11 +2,11 @@
 
 use super::filter::{Filter, Prices};
 use super::locate::Spot;
-use super::plane::{Flat, Segment, least, most, unit};
+use super::plane::{Flat, Segment, unit};
 use super::polygon::Edge;
 use super::slots::NONE;
 use super::{Surface, TOUCH};
-use crate::math::Vec2;
+use crate::math::{Vec2, least, most};
 
 /// The most polygons that a ray crosses without getting any farther. It ends the cycles of a folded mesh.
 const MOST_IDLE: u32 = 64;

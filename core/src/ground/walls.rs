@@ -2,11 +2,11 @@
 
 use super::filter::{Filter, Prices};
 use super::locate::Spot;
-use super::plane::{Flat, least};
+use super::plane::Flat;
 use super::polygon::Edge;
 use super::slots::NONE;
 use super::{Surface, TOUCH};
-use crate::math::Vec2;
+use crate::math::{Vec2, least};
 use crate::memory::SliceExt;
 
 /// How many polygons a flood remembers. It goes breadth first, so it meets only recent ones again.

@@ -6,7 +6,7 @@ use crate::detours::{AT_HEIGHT, Detour, DetourFlags};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Extent, Filter, PathQuery, Surface};
 use crate::intent::{GroupFlags, Member, MemberFlags};
-use crate::march::{MarchRecord, ProgressFlags};
+use crate::march::ProgressFlags;
 use crate::math::Point;
 use crate::memory::{SliceExt, prefetch};
 use crate::squad::SquadFlags;
@@ -203,7 +203,7 @@ impl State<'_> {
     /// may a place on a lane.
     fn has_final_target(&self, ground: &Surface<'_>, stray: &Stray) -> bool {
         let Some(index) = self.bodies.record_at(stray.member.body).group.index(GroupKind::Squad) else { return true };
-        if self.marches.get(index).is_some_and(MarchRecord::is_on_path) {
+        if self.marching_pivot(stray).is_some() {
             let spot = ground.locate(stray.target, stray.extent, stray.filter);
             return spot.is_some_and(|spot| (spot.point - stray.target).level().length() < stray.body.radius);
         }

@@ -40,7 +40,8 @@ impl Deployment {
 
 impl World<'_> {
     /// Sends up to 256 squads to a point, each to a place of its own, as [`Self::go_to`] sends one. The point is the
-    /// middle of the first line, and a line keeps the order from left to right that its squads stand in.
+    /// middle of the first line, and a line keeps the order from left to right that its squads stand in, unless
+    /// their ways would then cross.
     ///
     /// `ranks` is empty, or has a number for each squad, the lowest in front. Either all get their orders or none does.
     pub fn deploy(&mut self, squads: &[Squad], ranks: &[u32], point: [f64; 3], order: &Deployment) -> Result {
@@ -80,6 +81,7 @@ impl World<'_> {
                 listed: listed as u32,
                 rank: ranks.at_or_zero(listed),
                 pivot,
+                place: Vec2::ZERO,
                 extent: state.extent_of(squad.index()),
             };
             travel -= pivot;
@@ -100,7 +102,7 @@ impl World<'_> {
         let facing = facing.or(travel.direction()).unwrap_or(Vec2::FORWARD);
         deployed.iter_mut().for_each(|it| it.pivot = Vec2::new(it.pivot.dot(facing), facing.cross(it.pivot)));
         arrange(deployed, order.arrangement, gap);
-        let place = |it: &Deployed| -> Vec3 { (facing * it.pivot.x + facing.right() * it.pivot.y).with_height(0.0) };
+        let place = |it: &Deployed| -> Vec3 { (facing * it.place.x + facing.right() * it.place.y).with_height(0.0) };
         let command = Command { pace, facing, extend: false, manner: Manner::empty(), patrol: Patrol::None };
         let needs = deployed.iter().map(|it| state.order_needs(squad_of(it), 1, &command));
         let [marches, waypoints] = needs.fold([0; 2], |[a, b], [marches, waypoints]| [a + marches, b + waypoints]);

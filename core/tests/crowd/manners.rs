@@ -44,6 +44,29 @@ fn a_hostile_line_holds_until_the_step_after_a_defection() {
     assert!(arena.settles_within(8.0) && arena.overlap < 0.05);
 }
 
+#[test]
+fn one_that_a_hostile_line_holds_gives_up_and_rests_until_the_line_has_gone() {
+    let mut arena = line_across_a_corridor(true);
+    enlist(&mut arena, 5, "Red", "Blue");
+    arena.run(70.0);
+    let walked = arena.actors[5].walked;
+    arena.run(10.0);
+    assert!(arena.actors[5].walked == walked && arena.actors[5].at[0] < 0.0);
+
+    (0..5).for_each(|guard| arena.send(guard, [10.0, arena.actors[guard].at[1], 0.0], &Walk::new(2.0)));
+    assert!(arena.settles_within(10.0));
+}
+
+#[test]
+fn a_line_of_higher_priority_holds_a_walker_for_eight_seconds_and_then_lets_it_through() {
+    let (mut arena, mut avoidance) = (line_across_a_corridor(true), Avoidance::default());
+    avoidance.priority = 9;
+    (0..5).for_each(|guard| arena.world.set_avoidance(arena.actors[guard].body, &avoidance).unwrap());
+    arena.run(9.0);
+    assert!(arena.actors[5].at[0] < -0.4, "{:?}", arena.actors[5].at);
+    assert!(arena.settles_within(30.0) && arena.overlap < 0.05, "{:?}", arena.actors[5].at);
+}
+
 /// Two walk at each other along one line. Returns the farthest that each leaves it, and their deepest overlap.
 fn head_on(manners: [(u32, u32, u32); 2]) -> ([f64; 2], f64) {
     let (mut arena, mut aside) = (Arena::new(2), [0.0f64; 2]);

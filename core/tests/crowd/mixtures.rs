@@ -127,6 +127,11 @@ fn fast_bodies_with_late_intents_do_not_overshoot_a_door() {
 }
 
 #[test]
+fn a_fast_body_does_not_cut_across_one_that_brakes_beside_it() {
+    hold([29, 80]);
+}
+
+#[test]
 fn neither_a_chain_nor_an_arch_of_bodies_jams_a_door() {
     hold([686, 697, 740]);
 }

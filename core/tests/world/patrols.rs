@@ -160,7 +160,7 @@ fn patrol(seed: u64) -> (String, Figures) {
     (format!("seed {seed}: {count} in {pattern:?} {back:.1} by {side:.1}, at {speed} m/s and {hz} Hz"), figures)
 }
 
-fn check(seeds: std::ops::Range<u64>) {
+fn check(seeds: impl Iterator<Item = u64>) {
     let holds = |it: &Figures| {
         let in_slot = it.moving_error < 0.1 && it.resting_error < 0.3 && it.resting_speed == 0.0;
         in_slot && it.overlap < OVERLAP && it.stray < 4.0 && it.walked < 1.6
@@ -176,7 +176,8 @@ fn check(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn followers_keep_together_and_apart_on_seeded_patrols() {
-    check(0..400);
+    // In the last, a follower can escape its leader only by pressing a comrade.
+    check((0..400).chain([444]));
 }
 
 #[test]

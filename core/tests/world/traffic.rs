@@ -173,6 +173,47 @@ fn one_order_lays_squads_out_abreast_in_column_or_in_lines() {
 }
 
 #[test]
+fn the_ways_of_squads_that_are_sent_abreast_do_not_cross() {
+    let side = |a: Position, b: Position, c: Position| (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
+    for seed in 0..12 {
+        let (mut rng, mut host) = (fastrand::Rng::with_seed(seed), crowd());
+        let mut stands: Vec<_> =
+            (0..24).map(|it| [-12.0 * f64::from(it / 6), 10.0 * f64::from(it % 6) - 25.0]).collect();
+        rng.shuffle(&mut stands);
+        let mut muster = |&[x, y]: &[f64; 2]| square(&mut host, [x + 2.0 * rng.f64(), y + 2.0 * rng.f64()], EAST).0;
+        let squads: Vec<_> = stands[..6].iter().map(&mut muster).collect();
+        let starts: Vec<_> = squads.iter().map(|&squad| pivot(&host, squad)).collect();
+        let mut order = Deployment::new(3.0);
+        order.facing = EAST;
+        host.world.deploy(&squads, &[], [14.0, 80.0 * rng.f64() - 40.0, 0.0], &order).unwrap();
+        host.run(50.0);
+        assert!(host.events(EventKind::Arrived).len() == 6 && host.worst_overlap < 0.05, "seed {seed}");
+        let ways: Vec<_> = starts.into_iter().zip(squads.iter().map(|&squad| pivot(&host, squad))).collect();
+        for (index, &(a, b)) in ways.iter().enumerate() {
+            let crosses =
+                |&(c, d): &(Position, Position)| side(a, b, c) != side(a, b, d) && side(c, d, a) != side(c, d, b);
+            assert!(!ways[..index].iter().any(crosses), "seed {seed}: {ways:.1?}");
+        }
+    }
+}
+
+#[test]
+fn a_place_is_taken_in_the_very_steps_in_which_its_squad_arrives() {
+    for ticks in 0..24 {
+        let mut host = crowd();
+        let (first, second) = (square(&mut host, [-8.0, 0.0], EAST).0, square(&mut host, [0.0, 14.0], EAST).0);
+        send(&mut host, first, [0.0, 0.0]);
+        while host.world.march_info(first).unwrap().remaining > 0.02 || pivot(&host, first)[0] < -1.0 {
+            host.tick();
+        }
+        (0..ticks).for_each(|_| host.tick());
+        send(&mut host, second, [0.0, 0.0]);
+        host.run(8.0);
+        assert!(distance(pivot(&host, first), pivot(&host, second)) > 4.4, "after {ticks} steps");
+    }
+}
+
+#[test]
 fn squads_that_keep_together_go_at_the_pace_of_the_slowest() {
     let mut host = crowd();
     let ((fast, _), (slow, units)) = (square(&mut host, [0.0, 4.0], EAST), square(&mut host, [0.0, -4.0], EAST));

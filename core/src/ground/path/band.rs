@@ -3,9 +3,10 @@
 use super::pegs::{Peg, hand_of, insert, remove};
 use super::{PathScratch, Trip};
 use crate::ground::TOUCH;
-use crate::ground::plane::{Flat, Segment, least, most};
+use crate::ground::plane::{Flat, Segment};
 use crate::ground::polygon::Edge;
 use crate::ground::slots::NONE;
+use crate::math::{least, most};
 use crate::memory::SliceExt;
 
 /// The cosine of the sharpest bend at one waypoint, a little over 45 degrees. It swings 8% of the radius wide.

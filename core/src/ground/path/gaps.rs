@@ -2,8 +2,8 @@
 
 use crate::ground::Surface;
 use crate::ground::narrows::Narrow;
-use crate::ground::plane::{Flat, Segment, least};
-use crate::math::{max, min, sqrt};
+use crate::ground::plane::{Flat, Segment};
+use crate::math::{least, max, min, sqrt};
 
 /// A formation passes on both sides of islands up to this many metres across, or half its width if that is less.
 const PASSED_ISLAND: f32 = 3.0;

@@ -6,10 +6,10 @@ use super::Trip;
 use super::nodes::{Node, Nodes, Via};
 use super::sight::Sight;
 use crate::ground::locate::Spot;
-use crate::ground::plane::{Flat, Segment, most};
+use crate::ground::plane::{Flat, Segment};
 use crate::ground::polygon::Edge;
 use crate::ground::slots::NONE;
-use crate::math::max;
+use crate::math::{max, most};
 
 /// The most pieces of one side.
 const MOST_PIECES: u16 = 256;

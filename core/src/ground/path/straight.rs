@@ -4,9 +4,9 @@ use super::gaps::Gauge;
 use crate::ground::Surface;
 use crate::ground::filter::Filter;
 use crate::ground::locate::Spot;
-use crate::ground::plane::{Flat, least, most};
+use crate::ground::plane::Flat;
 use crate::ground::ray::Ray;
-use crate::math::{Point, Vec2};
+use crate::math::{Point, Vec2, least, most};
 
 impl Surface<'_> {
     /// A ray that ends the body's clearance short of the first gap that is too narrow. It may still brush a corner.
