@@ -8,6 +8,7 @@
 //! | [`veer`] | it turns right while strangers hold it up |
 //! | [`anticipate`] | it misses those whom it would meet soon |
 //! | [`skirt`] | it leads round those who will not move |
+//! | [`resign`] | it stands, when it has long been kept out of a place that is taken |
 //! | [`give_way`] | those with right of way can do as they wish. The result is the member's own wish. |
 //! | [`safety`] | it can always brake before it touches anybody, or one of the [`walls`] |
 //! | [`dodge`] | it escapes one that heeds nobody and will not brake |
@@ -20,6 +21,7 @@ mod dodge;
 mod give_way;
 mod neighbours;
 mod pair;
+mod resign;
 mod safety;
 mod skirt;
 mod veer;
@@ -225,10 +227,10 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
                 safety.see_fence(&own, fence, limit, at);
             }
             let course = skirt::skirt(&own, anticipation.barred, block, (around, lists, numbers), at);
-            // Two groups' places may overlap. A loner whose place is taken is given another.
+            // A loner whose place is taken is given another instead.
             let kept_out =
                 yielding.crowded & own.nearly_home & Mask::of_bits(simd, if around.pass.alone { 0 } else { !0 });
-            let course = resigned(kept_out, block, around.frame, at)
+            let course = resign::resigned(kept_out, block, (around, lists, numbers), at)
                 .choose(Triple::splat(simd, Vec3::ZERO), course + anticipation.turn());
             let [mut wish, mut wanted] = yielding.give_way(&own, own.level.keep(course), claims, at);
             let heaped = buried | contacts.is_heaped(last.has(Wish::HEAPED));
@@ -259,19 +261,6 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             settle(block, at, &own, steered, velocity, yielding.crowded);
         }
     }
-}
-
-/// Those of some lanes that have given up.
-#[inline(always)]
-fn resigned<S: Simd>(among: Mask<S>, block: &Block, frame: &Frame<'_>, at: usize) -> Mask<S> {
-    let (mut lanes, mut resigned) = (among.bits(), 0);
-    while lanes != 0 {
-        let lane = lanes.trailing_zeros();
-        let body = block.body.get(at + lane as usize).to_bits();
-        resigned |= u32::from(frame.crowd.patience.at_or_zero(body as usize).has_given_up()) << lane;
-        lanes &= lanes - 1;
-    }
-    Mask::of_bits(among.0, resigned)
 }
 
 /// Stores the velocity of the `steered` lanes.
