@@ -119,6 +119,28 @@ fn bodies_on_different_floors_ignore_each_other() {
 }
 
 #[test]
+fn two_who_run_at_each_other_on_a_steep_slope_do_not_touch() {
+    let mut arena = Arena::new(2);
+    for x in [-8.0, 8.0] {
+        let actor = arena.spawn([x, 0.0, x], [0.4, 6.0, 12.0]);
+        arena
+            .world
+            .steer_body(
+                arena.actors[actor].body,
+                Goal::Velocity([-x.signum() as f32 * 6.0, 0.0, 0.0]),
+                &Walk::default(),
+            )
+            .unwrap();
+    }
+    for _ in 0..120 {
+        arena.advance();
+        arena.actors.iter_mut().for_each(|actor| actor.at[2] = actor.at[0]);
+        let [a, b] = [0, 1].map(|actor| arena.actors[actor].at);
+        assert!((a[0] - b[0]).hypot(a[1] - b[1]) > 0.76, "{a:?} {b:?}");
+    }
+}
+
+#[test]
 fn flyers_cross_a_sphere_without_touching_and_pass_over_walkers() {
     let (mut arena, mut flight) = (Arena::new(64), Walk::new(3.0));
     flight.flying = true;

@@ -33,6 +33,12 @@ pub(super) struct Peers {
 }
 
 impl Peers {
+    /// How far each rises while it brakes.
+    #[inline(always)]
+    fn climb<S: Simd>(&self, simd: S, at: usize) -> Floats<S> {
+        self.velocity.load(simd, at).z * self.coasting.load(simd, at)
+    }
+
     /// [`Self::gather`] for the vector that starts at lane `at`. The other lanes may hold anything.
     #[inline(always)]
     pub fn gather_from<S: Simd>(simd: S, around: &Neighbourhood<'_>, entries: [u32; MAX_LANES], at: usize) -> Self {
@@ -242,7 +248,10 @@ impl<S: Simd> Pair<S> {
             (own.level.flyers(own.flying | flags.has(Wish::FLYING)), own.radius + others.radius.load(simd, at));
         let to = Triple { x: apart!(0), y: apart!(1), z: apart!(2) };
         let floor = flags.has(Wish::OBSTACLE).select(radii + all!(simd, STOREY), all!(simd, floor_height));
-        let present = listed & (spatial | !floor.less(to.z.abs()));
+        // Two who meet on a steep slope are on one floor before they could stop.
+        let later = to.z + others.climb(simd, at) - selves.climb(simd, at);
+        let apart = to.z.min(later).max(all!(simd, 0.0) - to.z.max(later));
+        let present = listed & (spatial | !floor.less(apart));
 
         let level = others.level.words(simd, at);
         let wish = Triple { x: level.low_half(), y: level.high_half(), z: flags.low_half() } * all!(simd, Wish::SPEED);
