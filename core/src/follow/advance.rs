@@ -276,6 +276,7 @@ fn aim_the_rest(frame: &Frame<'_>, work: &mut Workspace<'_>, pass: &mut Pass<'_>
         };
         let aim = station.advance(&scene, orders, &walker);
         work.aim(place, &aim);
+        work.set_lag(place, station.lag(&scene.trail));
         work.set_flag(place, MemberFlags::CUT_OFF, station.flags.contains(StationFlags::LEFT_BEHIND));
         pass.group.raised |= if station.flags.contains(StationFlags::UNREPORTED) { LEFT_BEHIND } else { 0 };
         *needed = max(*needed, station.reach(train.trail.head));

@@ -138,6 +138,13 @@ impl Station {
         max(head - self.mark, self.depth)
     }
 
+    /// How far it is behind its slot, by the shortcuts.
+    pub fn lag(&self, trail: &Trail<'_>) -> f32 {
+        let head = trail.state.head;
+        let saved = trail.state.folds.way(self.mark, head).saved;
+        if self.flags.contains(StationFlags::AHEAD) { 0.0 } else { (head - self.mark) - saved - max(self.depth, 0.0) }
+    }
+
     /// To the right of the trail, as the trail runs now.
     #[inline(always)]
     pub fn side(&self) -> f32 {

@@ -61,6 +61,8 @@ pub(crate) struct Block {
     pub(super) catch_up: Column,
     /// Metres along its squad's way or through a door, or [`NOT_MARCHING`].
     pub(super) along: Column,
+    /// Metres by which a follower is behind its slot along the trail, however near a bend has brought the two.
+    pub(super) lag: Column,
     /// Walls to the left and right that the guide knows of, where there is no ground. They count in the `railed` lanes.
     pub(super) rails: [Fence; 2],
     /// While a group re-forms: the seconds to the goal, or -1 if nobody waits for that, and the rate that can brake.

@@ -133,6 +133,7 @@ impl WithSimd for Gather<'_, '_> {
             (block.stalled, block.error) = (stalled, Columns::new([forward, right, up]));
             (block.radius, block.top_speed, block.acceleration) = (radius, top_speed, acceleration);
             block.railed = 0;
+            block.lag = Column::splat(0.0);
             (block.rate, block.along) = (Column::splat(f32::MAX), Column::splat(NOT_MARCHING));
             let (velocity, mut statuses) = (Columns::new([x, y, z]), Column::splat(0.0));
             for at in lane_starts::<S>() {

@@ -235,6 +235,13 @@ impl Workspace<'_> {
         }
     }
 
+    #[inline(always)]
+    pub fn set_lag(&mut self, member: usize, metres: f32) {
+        if let Some((block, lane)) = self.lane_mut(member) {
+            block.lag.set(lane, metres);
+        }
+    }
+
     /// Says whether a member is on its way or has arrived. Without this, its distance from its goal decides.
     #[inline(always)]
     pub fn set_walking(&mut self, member: usize, walking: bool) {

@@ -176,8 +176,8 @@ fn check(seeds: impl Iterator<Item = u64>) {
 
 #[test]
 fn followers_keep_together_and_apart_on_seeded_patrols() {
-    // In the last, a follower can escape its leader only by pressing a comrade.
-    check((0..400).chain([444]));
+    // In the last two, a follower has to press a comrade to escape its leader, and to keep its rank while it is held up.
+    check((0..400).chain([444, 1257]));
 }
 
 #[test]

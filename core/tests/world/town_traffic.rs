@@ -301,7 +301,7 @@ fn a_walker_neither_shuttles_at_a_corner_nor_sticks_in_ranks_of_higher_priority(
 
 #[test]
 fn nobody_overlaps_at_a_corner_or_stays_restless_in_a_dead_end() {
-    for (seed, squads) in [(830, 12), (84, 12), (225, 12), (868, 12), (841, 12)] {
+    for (seed, squads) in [(830, 12), (84, 12), (225, 12), (868, 12), (841, 12), (406, 12), (494, 12)] {
         assert_eq!(Game::new(seed, squads, 0).play(&mut None).err(), None, "seed {seed}");
     }
 }

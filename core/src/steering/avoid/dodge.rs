@@ -24,7 +24,7 @@ const EFFORTS: [f32; 3] = [0.2, 0.6, 3.0];
 /// The cosine and sine of the angle between two of those directions.
 const TURN: [f32; 2] = [0.923_879_5, 0.382_683_43];
 /// If none of them clears it, the best is turned by about these radians too.
-const TWEAKS: [f32; 4] = [0.2, -0.2, 0.1, -0.1];
+const TWEAKS: [f32; 6] = [0.2, -0.2, 0.1, -0.1, 0.05, -0.05];
 /// An overlap of this share of the radii is not worth desperate measures.
 const GRAZE: f32 = 0.02;
 /// The metres of clearance that a metre a second of change is worth.

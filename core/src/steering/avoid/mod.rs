@@ -8,7 +8,7 @@
 //! | [`veer`] | it turns right while strangers hold it up |
 //! | [`anticipate`] | it misses those whom it would meet soon |
 //! | [`skirt`] | it leads round those who will not move |
-//! | [`resign`] | it stands, when it has long been kept out of a place that is taken |
+//! | [`resign`] | it stands, when it has long been kept out of a place nearby |
 //! | [`give_way`] | those with right of way can do as they wish. The result is the member's own wish. |
 //! | [`safety`] | it can always brake before it touches anybody, or one of the [`walls`] |
 //! | [`dodge`] | it escapes one that heeds nobody and will not brake |

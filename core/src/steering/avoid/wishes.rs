@@ -15,7 +15,7 @@ use crate::simd::{Column, HALF, MAX_LANES, Mask, Words, lane_starts, quads_of};
 /// A member is walking, and not just out of place, when it is this many radii from its goal.
 const WALKING_RADII: f32 = 3.0;
 /// It is late when it is this many radii from a moving slot, and then has a place above any [`lot`].
-const LATE_RADII: f32 = 8.0;
+const LATE_RADII: f32 = 7.0;
 const ABOVE_LOTS: f32 = 70_000.0;
 /// Seconds of stalling after which a member that ignores its intent is stuck.
 const STUCK_SECONDS: f32 = 0.3;
@@ -57,7 +57,9 @@ impl WithSimd for Rank<'_, '_> {
                 let (along, feed) = (block.along.load(simd, at), block.feed.load(simd, at));
                 let (distance, in_order) = (block.distance.load(simd, at), all!(simd, NOT_MARCHING).less(along));
                 let marching = in_order & !Mask::of_bits(simd, (block.walking | block.standing) >> at);
-                let in_step = marching | all!(simd, STILL * STILL).less(feed.dot(feed));
+                // A follower that is held up stands, and is on its way all the same.
+                let lags = (all!(simd, WALKING_RADII) * block.radius.load(simd, at)).less(block.lag.load(simd, at));
+                let in_step = marching | lags | all!(simd, STILL * STILL).less(feed.dot(feed));
                 let far = (all!(simd, WALKING_RADII) * block.radius.load(simd, at)).less(distance);
                 let walking = (far | Mask::of_bits(simd, block.walking >> at))
                     & !Mask::of_bits(simd, block.standing >> at)
@@ -65,7 +67,7 @@ impl WithSimd for Rank<'_, '_> {
                 // Walkers draw lots, afresh now and then. Of those who stand, the one farthest from its place is first.
                 let lot = block.body.words(simd, at).map(|body| lot(body, frame.tick)).signed();
                 // Of those who keep up with a moving slot, one that has fallen far behind its own is first.
-                let away = block.away.load(simd, at);
+                let away = block.away.load(simd, at).max(block.lag.load(simd, at));
                 let is_late = in_step & (all!(simd, LATE_RADII) * block.radius.load(simd, at)).less(away);
                 let lot = is_late.select(all!(simd, ABOVE_LOTS) + away * all!(simd, 100.0), lot);
                 let place = (in_step | walking).select(lot, distance * all!(simd, 100.0));
