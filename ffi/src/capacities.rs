@@ -76,7 +76,7 @@ pub struct ManipleCapacities {
     pub events: u32,
     /// The most jobs that a step is split into. At most 64; zero counts as one.
     pub jobs: u32,
-    /// 1 makes room for the crowd, which takes 112 bytes for each of `bodies`. Zero, the default, leaves it out.
+    /// 1 makes room for the crowd, which takes 116 bytes for each of `bodies`. Zero, the default, leaves it out.
     pub crowd: u32,
     /// Bodies that are steered in no group. Zero by default.
     pub loners: u32,

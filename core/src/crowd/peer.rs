@@ -38,9 +38,8 @@ pub(crate) struct Peer {
 /// From one peer to another.
 #[inline(always)]
 pub(crate) fn between(from: &Peer, to: &Peer) -> Vec3 {
-    Vec3::from_array(
-        [0, 1, 2].map(|axis| to.position.at(axis).wrapping_sub(from.position.at(axis)) as i32 as f32 * GRAIN),
-    )
+    let apart = |axis: usize| to.position.at(axis).wrapping_sub(from.position.at(axis)) as i32 as f32 * GRAIN;
+    Vec3::new(apart(0), apart(1), apart(2))
 }
 
 /// Seen from above, all that a body may touch soon.

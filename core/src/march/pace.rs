@@ -95,7 +95,9 @@ impl Tally {
         let (lag, astray, density) = (strides.lag.get(lane), strides.astray.get(lane), strides.density.get(lane));
         let is_stuck = member.is_stuck(conditions.stall_seconds) || body.top_speed < ROOTED;
         if marcher.is_straggler() && (is_stuck || lag > IN_RANK) {
-            self.expects |= !is_stuck && member.stalled < 0.5 && member.flags.contains(MemberFlags::MOVING);
+            // On a ground the way is known to be open, so one that queues will come too.
+            let walks = member.stalled < 0.5 && member.flags.contains(MemberFlags::MOVING);
+            self.expects |= !is_stuck && (walks || conditions.terrain.is_some());
             return 0;
         }
         marcher.flags.remove(MarcherFlags::STRAGGLER);

@@ -101,7 +101,7 @@ capacities! {
     events <= MANY,
     /// The most jobs that a step is split into. At most 64; zero counts as one.
     jobs <= 64,
-    /// 1 makes room for the crowd, which takes 112 bytes for each of `bodies`. Zero, the default, leaves it out.
+    /// 1 makes room for the crowd, which takes 116 bytes for each of `bodies`. Zero, the default, leaves it out.
     crowd <= 1,
     /// Bodies that are steered in no group. Zero by default.
     loners <= MANY,

@@ -20,7 +20,7 @@ records! {
     Manners { toggled_layers: durable(U32), ignored_layers: durable(U32), priority: durable(Below(256)) }
     Wish { level: continuation(U32), flagged: continuation(U32), rank: continuation(U32) }
     Patience { barred: continuation(COMPUTED) }
-    Cadence { usual: continuation(F32(0.0, 1e6)) }
+    Cadence { usual: continuation(COMPUTED) }
     Vec3 { x: continuation(COMPUTED), y: continuation(COMPUTED), z: continuation(COMPUTED) }
     Loner {
         goal: durable(COORDINATE),

@@ -228,8 +228,9 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             }
             let course = skirt::skirt(&own, anticipation.barred, block, (around, lists, numbers), at);
             // A loner whose place is taken is given another instead.
-            let kept_out =
-                yielding.crowded & own.nearly_home & Mask::of_bits(simd, if around.pass.alone { 0 } else { !0 });
+            let kept_out = (yielding.crowded | anticipation.barred)
+                & own.nearly_home
+                & Mask::of_bits(simd, if around.pass.alone { 0 } else { !0 });
             let course = resign::resigned(kept_out, block, (around, lists, numbers), at)
                 .choose(Triple::splat(simd, Vec3::ZERO), course + anticipation.turn());
             let [mut wish, mut wanted] = yielding.give_way(&own, own.level.keep(course), claims, at);

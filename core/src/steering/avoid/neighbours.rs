@@ -241,8 +241,8 @@ impl Neighbourhood<'_> {
                 None => self.index.find(simd, &sweep, own, &mut found),
             }
             let Found { entries, length: count, scans } = found;
-            let mut list =
-                List { around: self, own, entries, length: count, scans, centre: sweep.centre, heaped: None };
+            let position = block.position.get(lane).level() + self.origin;
+            let mut list = List { around: self, own, entries, length: count, scans, position, heaped: None };
             if count >= LONGEST_LIST {
                 (list.length, list.scans) = (0, 0);
                 self.index.find(simd, &sweep, own, &mut list);
@@ -332,7 +332,8 @@ struct List<'l> {
     entries: &'l mut [u32],
     length: usize,
     scans: u32,
-    centre: Vec2,
+    /// As the index has it.
+    position: Vec2,
     /// Whether the member is in a heap, once its list has overflowed.
     heaped: Option<bool>,
 }
@@ -364,7 +365,9 @@ impl List<'_> {
                 && (!around.frame.crowd.is_on() || heeded(other))
         };
         let probe = || {
-            let cell = around.index.cell_at(self.centre).iter().take(2 * LONGEST_LIST);
+            // Those that it is among move as it does, so they are indexed about where it is.
+            let centre = self.position + own.velocity.level() * (0.5 * max(HORIZON, own.coasting));
+            let cell = around.index.cell_at(centre).iter().take(2 * LONGEST_LIST);
             self.entries.front(self.length).iter().chain(cell).any(|other| overlaps(&other))
         };
         let heaped = self.heaped.unwrap_or_else(probe);
