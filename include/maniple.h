@@ -323,7 +323,7 @@ typedef struct ManipleCapacities {
     uint32_t events;
     // The most jobs that a step is split into. At most 64; zero counts as one.
     uint32_t jobs;
-    // 1 makes room for the crowd, which takes 112 bytes for each of `bodies`. Zero, the default, leaves it out.
+    // 1 makes room for the crowd, which takes 116 bytes for each of `bodies`. Zero, the default, leaves it out.
     uint32_t crowd;
     // Bodies that are steered in no group. Zero by default.
     uint32_t loners;
@@ -2543,7 +2543,8 @@ ManipleResult maniple_body_set_avoidance(struct ManipleWorld *world,
 ManipleResult maniple_deployment_defaults(struct ManipleDeployment *deployment, size_t size, float units_per_metre);
 
 // Sends several squads to a point, each to a place of its own, as `maniple_squad_go_to` sends one. A line keeps the
-// order from left to right that its squads stand in. Either all get their orders or none does.
+// order from left to right that its squads stand in, unless their ways would then cross.
+// Either all get their orders or none does.
 //
 // Errors: `MANIPLE_ERROR_NOT_AUTHORITY`, `MANIPLE_ERROR_FULL`, `MANIPLE_ERROR_LIMIT_EXCEEDED`.
 ManipleResult maniple_squads_deploy(struct ManipleWorld *world, const struct ManipleDeployment *deployment);
