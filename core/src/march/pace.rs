@@ -326,7 +326,8 @@ impl Marching<'_> {
         progress.span = if tally.count > 0.0 { tally.span } else { [place; 2] };
         progress.review_seconds =
             if progress.review_seconds >= REVIEW_SECONDS { 0.0 } else { progress.review_seconds } + seconds;
-        let is_idle = speed < 0.02 && !is_limited && !tally.awaits && !(tally.count == 0.0 && tally.expects);
+        let waits = is_limited || tally.awaits || (tally.count == 0.0 && tally.expects);
+        let is_idle = speed < 0.02 && !waits;
         progress.idle_seconds = if is_idle { progress.idle_seconds + seconds } else { 0.0 };
         let is_last = self.path.last().is_none_or(|point| point.along <= leg_end);
         let gives_up = progress.idle_seconds > conditions.patience + 1.0;

@@ -44,7 +44,7 @@ impl<S: Simd> Charge<S> {
     #[inline(always)]
     pub fn new(own: &Own<S>) -> Self {
         let (simd, zero) = (own.simd, Triple::splat(own.simd, Vec3::ZERO));
-        let seconds = all!(simd, TIMES[TIMES.len() - 1]);
+        let seconds = all!(simd, TIMES.at(TIMES.len() - 1));
         Self { seconds, to: zero, velocity: zero, radii: zero.x, place: all!(simd, -1.0) }
     }
 
