@@ -55,7 +55,7 @@ impl Wish {
     pub const SETTLED: u32 = 1 << 21;
     /// It touches one that is settled or that will not move.
     pub const JOSTLED: u32 = 1 << 22;
-    /// It is in a heap of bodies that overlap, and scatters.
+    /// It is in a heap of bodies that overlap, and scatters. Without `JOSTLED`, it is buried in a large one.
     pub const HEAPED: u32 = 1 << 23;
     /// It is passing a door, or waiting at one. Both together mean that it has waited long enough.
     pub const PASSING: u32 = 1 << 24;

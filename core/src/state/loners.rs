@@ -94,7 +94,8 @@ impl State<'_> {
             for place in 0..self.loners.orders.get(band).len() {
                 let member = self.loners.roster.members.get(band).get(place);
                 let Some((body, stalled)) = member.map(|member| (member.body, member.stalled)) else { continue };
-                let is_jostled = self.crowd.wishes.at_or_zero(body as usize).flagged & Wish::JOSTLED != 0;
+                let is_jostled =
+                    self.crowd.wishes.at_or_zero(body as usize).flagged & (Wish::JOSTLED | Wish::HEAPED) != 0;
                 // One that has arrived does not insist on its place, if others have come to stand round it.
                 let is_kept_out = self.crowd.patience.at_or_zero(body as usize).insists()
                     && self.loners.order(&self.bodies, body).is_some_and(Loner::has_arrived);

@@ -184,6 +184,7 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             if !steered.any() {
                 continue;
             }
+            let was_buried = last.has(Wish::HEAPED) & !last.has(Wish::JOSTLED);
             let own = Own::new(simd, block, &selves, at, AllWalk(ALL_WALK));
             let (mut anticipation, mut yielding) = (Anticipation::new(&own), Yielding::new(&own));
             let (mut veering, mut contacts, mut safety) =
@@ -234,8 +235,11 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             let course = resign::resigned(kept_out, block, (around, lists, numbers), at)
                 .choose(Triple::splat(simd, Vec3::ZERO), course + anticipation.turn());
             let [mut wish, mut wanted] = yielding.give_way(&own, own.level.keep(course), claims, at);
+            let buried = buried | was_buried & contacts.is_thronged();
             let heaped = buried | contacts.is_heaped(last.has(Wish::HEAPED));
             if heaped.any() {
+                limits.iter_mut().take(count).for_each(|limit| limit.lift(buried, at));
+                safety.forgive(buried);
                 let scattered = contacts.scatter(&own, block.body.words(simd, at), buried);
                 yielding.rank = yielding.rank | Words::when(heaped, rank::LEADING);
                 (wish, wanted) = (heaped.choose(scattered, wish), heaped.choose(scattered, wanted));
@@ -252,7 +256,7 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             let gets_nowhere = velocity.dot(own.straight).less(own.speed * all!(simd, HEADWAY));
             let flags = block.wish_flags.words(simd, at)
                 | veering.next(&own, velocity, seconds, (tick.wrapping_mul(159) % 256) as f32 / 257.0 + 0.002)
-                | Words::when(contacts.jostled | heaped, Wish::JOSTLED)
+                | Words::when((contacts.jostled | heaped) & !buried, Wish::JOSTLED)
                 | Words::when(anticipation.barred | kept_out, Wish::BARRED)
                 | Words::when(gets_nowhere, Wish::SLOWED)
                 | Words::when(heaped, Wish::HEAPED);

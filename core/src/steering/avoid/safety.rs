@@ -168,6 +168,12 @@ impl<S: Simd> Safety<S> {
         self.overrun = self.overrun | binding & apart & !charging & overruns(own, shortest, room);
     }
 
+    /// Lets some lanes go on, however much too fast they are.
+    #[inline(always)]
+    pub fn forgive(&mut self, lanes: Mask<S>) {
+        self.overrun = self.overrun & !lanes;
+    }
+
     /// A wall's half-plane. The whole gap is the member's to use.
     #[inline(always)]
     pub fn see_fence(&mut self, own: &Own<S>, fence: &Fence, limit: &mut Limit, at: usize) {
