@@ -104,6 +104,13 @@ impl<'a> Crowd<'a> {
         self.pending.truncate(body, 0);
     }
 
+    /// Has a body that had given up try again, now that it has a new order.
+    pub fn encourage(&mut self, body: u32) {
+        if self.patience.at_or_zero(body as usize).has_given_up() {
+            self.patience.put_or_drop(body as usize, Patience::zeroed());
+        }
+    }
+
     #[inline(always)]
     pub fn timing(&self, tick: u32, seconds: f32) -> Timing {
         let (steps, usual) = (self.settings.lag_steps as f32, self.cadence.usual);

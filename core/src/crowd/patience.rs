@@ -9,8 +9,10 @@ use crate::math::{clamp, min};
 const TRIES: f32 = 2.0;
 /// After so many it insists, whatever the others' priority, and keeps that up for two seconds once it moves.
 const INSISTS: f32 = 8.0;
-/// After so many it stands, unless a way opens ahead of it.
+/// After so many it stands, unless a way opens ahead of it or it is time to try again.
 const GIVES_UP: f32 = 30.0;
+/// Those who have given up all try again together, for this many steps in every four times as many.
+const RETRY_STEPS: u32 = 256;
 /// How many seconds of being barred are forgotten in a second.
 const FORGETTING: f32 = 2.0;
 
@@ -51,5 +53,10 @@ impl Patience {
     #[inline(always)]
     pub fn has_given_up(self) -> bool {
         self.barred > GIVES_UP
+    }
+
+    /// Whether it has given up, and does not try again in this step.
+    pub fn rests(self, tick: u32) -> bool {
+        self.has_given_up() && !(tick / RETRY_STEPS).is_multiple_of(4)
     }
 }

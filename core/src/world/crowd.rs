@@ -27,6 +27,9 @@ impl World<'_> {
             return Err(Error::full("capacities.lag_steps"));
         }
         self.state.crowd.settings = record;
+        if !settings.enabled {
+            self.state.crowd.patience.truncate(0);
+        }
         Ok(())
     }
 
@@ -79,6 +82,7 @@ impl World<'_> {
         } else {
             *stored = order;
             state.loners.paths.truncate(body.index(), 0);
+            state.crowd.encourage(body.index());
         }
         Ok(())
     }
@@ -100,6 +104,7 @@ impl World<'_> {
         state.loners.admit(&mut state.bodies, body.index())?.fill(order);
         let stored = state.loners.paths.resize(body.index(), corners)?;
         stored.iter_mut().zip(points.flatten()).for_each(|(to, point)| *to = point);
+        state.crowd.encourage(body.index());
         Ok(())
     }
 

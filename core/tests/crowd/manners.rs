@@ -57,6 +57,42 @@ fn one_that_a_hostile_line_holds_gives_up_and_rests_until_the_line_has_gone() {
     assert!(arena.settles_within(10.0));
 }
 
+/// A walker that has given up in front of an enemy, whom the walls left no room to pass until just now.
+fn given_up() -> Arena {
+    let mut arena = Arena::new(2);
+    arena.build(20.0, &[[-20.0, 0.7, 20.0, 20.0], [-20.0, -20.0, 20.0, -0.7]], &[0.0]);
+    let (guard, walker) = (arena.stander([0.0, 0.0]), arena.walker([-5.0, 0.0], [5.0, 0.0]));
+    enlist(&mut arena, guard, "Blue", "Red");
+    enlist(&mut arena, walker, "Red", "Blue");
+    arena.run(45.0);
+    arena.build(20.0, &[], &[0.0]);
+    arena.run(3.0);
+    assert!(arena.fastest() == 0.0 && arena.actors[walker].at[0] < 0.0);
+    arena
+}
+
+#[test]
+fn one_that_has_given_up_tries_the_way_round_again_within_1024_steps() {
+    let mut arena = given_up();
+    (0..1024).for_each(|_| arena.tick());
+    assert!(arena.settles_within(5.0));
+}
+
+#[test]
+fn a_new_order_renews_its_patience_and_so_does_switching_the_crowd_off() {
+    let mut arena = given_up();
+    arena.send(1, [6.0, 0.0, 0.0], &Walk::new(2.0));
+    assert!(arena.settles_within(6.0));
+
+    let mut arena = given_up();
+    let mut crowd = arena.world.crowd_settings();
+    for enabled in [false, true] {
+        crowd.enabled = enabled;
+        arena.world.set_crowd_settings(&crowd).unwrap();
+    }
+    assert!(arena.settles_within(6.0));
+}
+
 #[test]
 fn a_line_of_higher_priority_holds_a_walker_for_eight_seconds_and_then_lets_it_through() {
     let (mut arena, mut avoidance) = (line_across_a_corridor(true), Avoidance::default());

@@ -9,9 +9,6 @@ use crate::crowd::{Wish, between};
 use crate::memory::SliceExt;
 use crate::simd::{MAX_LANES, Mask};
 
-/// Those whose places are free all try again together, for this many steps in every four times as many.
-const RETRY_STEPS: u32 = 256;
-
 /// Those of the `kept_out` lanes that have given up, and do not try again now.
 #[inline(always)]
 pub(super) fn resigned<S: Simd>(
@@ -24,8 +21,8 @@ pub(super) fn resigned<S: Simd>(
     while lanes != 0 {
         let lane = lanes.trailing_zeros() as usize;
         let patience = around.frame.crowd.patience.at_or_zero(block.body.get(lane).to_bits() as usize);
-        let is_retry = (around.frame.tick / RETRY_STEPS).is_multiple_of(4);
-        let rests = patience.has_given_up() && (!is_retry || is_taken(around, block, (lane, numbers.at(lane)), lists));
+        let rests = patience.rests(around.frame.tick)
+            || patience.has_given_up() && is_taken(around, block, (lane, numbers.at(lane)), lists);
         resigned |= u32::from(rests) << lane;
         lanes &= lanes - 1;
     }

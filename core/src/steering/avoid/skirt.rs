@@ -14,7 +14,7 @@ use crate::simd::{Column, Columns, MAX_LANES, Mask, Triple};
 
 /// A way round turns past at most this many bodies that are in sight at once.
 const MOST_TURNS: usize = 6;
-/// The cosine of the widest turn that one who has given up still takes.
+/// The cosine of the widest turn that one who rests still takes.
 const STRAIGHT_ON: f32 = 0.7;
 
 /// The members' wishes, turned past whatever is parked in the way of the `barred` lanes.
@@ -82,10 +82,12 @@ impl Walker<'_> {
             (Some(right), Some(left)) => Some(if merit(left) > merit(right) + bias { left } else { right }),
             (right, left) => right.or(left),
         };
-        if self.patience.has_given_up() && way.is_none_or(|way| way.dot(heading) < STRAIGHT_ON) {
-            return Vec3::ZERO;
+        match way {
+            None if self.patience.has_given_up() => Vec3::ZERO,
+            None => wish,
+            Some(way) if self.patience.rests(self.around.frame.tick) && way.dot(heading) < STRAIGHT_ON => Vec3::ZERO,
+            Some(way) => (way * wish.level().length()).with_height(0.0),
         }
-        way.map_or(wish, |way| (way * wish.level().length()).with_height(0.0))
     }
 
     /// The first direction from `heading` that is in no cone, turning right for a `side` of 1 and left for -1.
