@@ -223,6 +223,12 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             for claim in claims.front_mut(count) {
                 claim.normalise(&own, at);
             }
+            // The buried heed no neighbour, but still mind the walls.
+            let buried = buried | was_buried & contacts.is_thronged();
+            if buried.any() {
+                limits.iter_mut().take(count).for_each(|limit| limit.lift(buried, at));
+                safety.forgive(buried);
+            }
             for (fence, (claim, limit)) in fences.iter().zip(claims.iter_mut().zip(limits.iter_mut()).skip(count)) {
                 claim.of_fence(simd, fence, at);
                 safety.see_fence(&own, fence, limit, at);
@@ -235,11 +241,8 @@ impl<const ALL_WALK: bool> WithSimd for Avoid<'_, ALL_WALK> {
             let course = resign::resigned(kept_out, block, (around, lists, numbers), at)
                 .choose(Triple::splat(simd, Vec3::ZERO), course + anticipation.turn());
             let [mut wish, mut wanted] = yielding.give_way(&own, own.level.keep(course), claims, at);
-            let buried = buried | was_buried & contacts.is_thronged();
             let heaped = buried | contacts.is_heaped(last.has(Wish::HEAPED));
             if heaped.any() {
-                limits.iter_mut().take(count).for_each(|limit| limit.lift(buried, at));
-                safety.forgive(buried);
                 let scattered = contacts.scatter(&own, block.body.words(simd, at), buried);
                 yielding.rank = yielding.rank | Words::when(heaped, rank::LEADING);
                 (wish, wanted) = (heaped.choose(scattered, wish), heaped.choose(scattered, wanted));

@@ -168,7 +168,7 @@ impl<S: Simd> Safety<S> {
         self.overrun = self.overrun | binding & apart & !charging & overruns(own, shortest, room);
     }
 
-    /// Lets some lanes go on, however much too fast they are.
+    /// Lets some lanes go on, however much too fast they are for what it has seen so far.
     #[inline(always)]
     pub fn forgive(&mut self, lanes: Mask<S>) {
         self.overrun = self.overrun & !lanes;
