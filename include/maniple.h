@@ -2039,6 +2039,7 @@ typedef struct ManipleBriefIntent {
 #define MANIPLE_MARCH_MARCHING 1
 
 // Its path is blocked. It stands until it gets a new order, is halted, or hears that the mesh changed.
+// Over a ground, it also goes on once a unit that was held has caught up.
 #define MANIPLE_MARCH_BLOCKED 2
 
 // Its pivot has arrived, and its units are taking their slots.

@@ -89,6 +89,7 @@ pub const MANIPLE_MARCH_STANDING: ManipleMarchPhase = 0;
 /// It is on its way.
 pub const MANIPLE_MARCH_MARCHING: ManipleMarchPhase = 1;
 /// Its path is blocked. It stands until it gets a new order, is halted, or hears that the mesh changed.
+/// Over a ground, it also goes on once a unit that was held has caught up.
 pub const MANIPLE_MARCH_BLOCKED: ManipleMarchPhase = 2;
 /// Its pivot has arrived, and its units are taking their slots.
 pub const MANIPLE_MARCH_FORMING: ManipleMarchPhase = 3;

@@ -22,7 +22,7 @@ impl Marches<'_> {
         }
     }
 
-    /// Measures a path that has changed, and has the ribbon follow it.
+    /// Measures a path that has changed, and has the ribbon follow it. Routing goes on past the points that are reached.
     pub fn path_changed(&mut self, squad: u32) {
         let path = self.paths.get_mut(squad);
         Waypoint::measure(path);
@@ -30,6 +30,8 @@ impl Marches<'_> {
         if let Some(MarchRecord { order, progress }) = self.records.get_mut(squad).first_mut() {
             order.along = most(least(order.along, last), first);
             progress.leg = progress.leg.map(|along| most(least(along, last), first));
+            let reached = path.iter_mut().take_while(|point| point.along <= order.along);
+            reached.for_each(|point| point.flags.remove(WaypointFlags::SHORT));
             progress.flags.insert(ProgressFlags::UNROUTED);
             progress.replan();
         }

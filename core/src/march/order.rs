@@ -19,6 +19,7 @@ pub enum MarchPhase {
     /// It is on its way.
     Marching = 1,
     /// Its path is blocked. It stands until it gets a new order, is halted, or hears that the mesh changed.
+    /// Over a ground, it also goes on once a unit that was held has caught up.
     Blocked = 2,
     /// Its pivot has arrived, and its units are taking their slots.
     Forming = 3,

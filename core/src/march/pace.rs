@@ -27,6 +27,8 @@ const QUEUE: f32 = 20.0;
 const EFFORT: f32 = 0.8;
 /// A unit whose top speed is under this many metres a second cannot move.
 pub(super) const ROOTED: f32 = 0.02;
+/// A pivot that is slower than this many metres a second stands.
+const IDLE: f32 = 0.02;
 /// A march goes on blindly for this long while the host has not answered, so that an order is obeyed at once.
 const GRACE_SECONDS: f32 = 0.5;
 /// A march whose way has yet to be found goes this many metres straight toward its goal.
@@ -305,6 +307,12 @@ impl Marching<'_> {
         let left = min(if ends_here { end_run } else { f32::MAX }, shut_run) - run;
         let is_limited = progress.signal.flags.contains(SignalFlags::LIMITED);
         let signalled = if is_limited { progress.signal.pace_limit * tally.mean_density() } else { f32::MAX };
+        // On a ground the way is known to be open, so only its units held it, and one of them can go on now.
+        let is_free =
+            conditions.terrain.is_some() && tally.pace() > IDLE && stopping_speed(left, effort, seconds) > IDLE;
+        if is_free && !is_closed && self.record.phase() == MarchPhase::Blocked {
+            self.record.set_phase(MarchPhase::Marching);
+        }
         let pace = if self.record.phase() == MarchPhase::Blocked { 0.0 } else { min(tally.pace(), signalled) };
         let speed = min(min(pace, stopping_speed(left, effort, seconds)), progress.speed + effort * seconds);
 
@@ -327,7 +335,7 @@ impl Marching<'_> {
         progress.review_seconds =
             if progress.review_seconds >= REVIEW_SECONDS { 0.0 } else { progress.review_seconds } + seconds;
         let waits = is_limited || tally.awaits || (tally.count == 0.0 && tally.expects);
-        let is_idle = speed < 0.02 && !waits;
+        let is_idle = speed < IDLE && !waits;
         progress.idle_seconds = if is_idle { progress.idle_seconds + seconds } else { 0.0 };
         let is_last = self.path.last().is_none_or(|point| point.along <= leg_end);
         let gives_up = progress.idle_seconds > conditions.patience + 1.0;

@@ -20,7 +20,7 @@ flags! {
         const RECURS = 1 << 3;
         /// The way to it is a link, which the host carries units over.
         const LINK = 1 << 4;
-        /// A search ran out of room here, and goes on when the squad arrives.
+        /// Routing stops here until the squad arrives: it is a lay-by, or a search ran out of room.
         const SHORT = 1 << 5;
         /// The point that the host named cannot be reached, and this is the nearest that can.
         const PARTIAL = 1 << 6;

@@ -105,6 +105,7 @@ impl State<'_> {
         self.marches.paths.reserve(waypoints)?;
         self.marches.records.reserve(marches)?;
         self.order_members(squad);
+        self.units.members.get(index).iter().for_each(|member| self.crowd.encourage(member.body));
 
         let (extends, kept) = (self.extends(squad, command), self.kept_waypoints(squad, command));
         let start = self.marches.get(index).map(|march| self.marches.cut_at(index, march.order.along).1);
@@ -254,9 +255,6 @@ impl State<'_> {
     fn start_next_leg(&mut self, index: u32) {
         let Some(march) = self.marches.get_mut(index) else { return };
         march.progress.flags.insert(ProgressFlags::TURNS);
-        let along = march.order.along;
-        let reached = self.marches.paths.get_mut(index).iter_mut().take_while(|point| point.along <= along);
-        reached.for_each(|point| point.flags.remove(WaypointFlags::SHORT));
         self.marches.path_changed(index);
         self.marches.drop_passed(index);
     }

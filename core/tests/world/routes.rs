@@ -100,6 +100,21 @@ fn a_squad_finds_its_way_round_a_wall_whether_it_is_sent_or_given_a_path_through
 }
 
 #[test]
+fn a_squad_whose_units_were_all_held_is_blocked_once_and_goes_on_when_they_are_free() {
+    let (field, (mut host, squad), goal) = (Field::new(&[]), squad_of(2, 2), [30.0, 0.0, 0.0]);
+    host.world.go_to(squad, goal, &March::new(2.0)).unwrap();
+    let held = host.actors.clone();
+    for _ in 0..1800 {
+        field.tick(&mut host);
+        host.actors.clone_from(&held);
+    }
+    assert_eq!(host.world.march_info(squad).unwrap().phase, MarchPhase::Blocked);
+    field.finish(&mut host, squad, |_| {});
+    assert_formed_at(&host, squad, goal);
+    assert_eq!(host.events(EventKind::Blocked).len(), 1);
+}
+
+#[test]
 fn a_large_squad_takes_a_wide_way_that_a_single_unit_would_not() {
     let field = Field::new(&[[30.0, -40.0, 31.0, -0.5], [30.0, 0.5, 31.0, 6.0], [30.0, 18.0, 31.0, 40.0]]);
     for (files, ranks, takes_wide) in [(1, 1, false), (8, 6, true)] {
