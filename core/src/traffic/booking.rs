@@ -50,7 +50,7 @@ pub(crate) struct Booking {
     /// Its pace, and the width of street that it takes up.
     pub pace: f32,
     pub span: f32,
-    /// The first [`Party`] that would be in its way if it went straight on, plus one.
+    /// The first [`Party`] that would be in its way if it went straight on, plus one. Friends who stand come last.
     pub blocker: u32,
     /// Seconds for which it has been held, and for which nobody has moved in the queue that holds it.
     pub waited: f32,

@@ -13,6 +13,8 @@ use crate::simd::{Backend, Column, Floats, Level, MAX_LANES, Mask, Words};
 
 /// Squads like this many beats between one's tail and the other's front, for each of the two.
 const HEADWAY: f32 = 0.45;
+/// Two squads collide within this share of a berth, unless they are enemies.
+const TOUCHING: f32 = 0.25;
 
 /// Another group, as one squad sees it.
 #[derive(Clone, Copy)]
@@ -22,6 +24,8 @@ pub(crate) struct Other<'o> {
     pub offset: Vec3,
     /// Whether it opens for the squad once it stands.
     pub opens: bool,
+    /// Whether it is an enemy on the march. Its units will not make way, so the two need a whole berth to pass.
+    pub is_hostile: bool,
     /// The lanes in which it counts. A deal leaves out those that it is asked to clear.
     pub lanes: LaneSet,
 }
@@ -58,6 +62,8 @@ struct Marks<'m> {
     clashes: &'m mut Clashes,
     /// The lanes in which it counts.
     lanes: LaneSet,
+    /// The metres within which the squad collides with it.
+    least_berth: f32,
     /// The first beat at which it would hinder the squad if that went straight on.
     hinders: Option<usize>,
     operations: u32,
@@ -99,7 +105,8 @@ impl Chart {
         clashes: &mut Clashes,
         operations: &mut u32,
     ) -> Option<usize> {
-        let mut marks = Marks { clashes, lanes: other.lanes, hinders: None, operations: 0 };
+        let least_berth = self.course.mover.berth() * if other.is_hostile { 1.0 } else { TOUCHING };
+        let mut marks = Marks { clashes, lanes: other.lanes, least_berth, hinders: None, operations: 0 };
         backend.run(Follow { chart: self, other, marks: &mut marks });
         *operations += marks.operations;
         marks.hinders
@@ -234,7 +241,7 @@ impl Mark<'_, '_> {
             near &= !brushes.equals(Words::splat(simd, 0)).bits();
             let mut collides = Words::splat(simd, 0);
             if let Some(body) = self.body.filter(|_| near != 0) {
-                collides = chart.lanes_over(first, body.across(point, heading, slab), 0.25 * course.mover.berth());
+                collides = chart.lanes_over(first, body.across(point, heading, slab), self.marks.least_berth);
             }
             let [brushes, collides] = columns([brushes.floats(), (collides & u32::from(self.marks.lanes)).floats()]);
             while near != 0 {

@@ -49,5 +49,6 @@ mod town;
 mod town_traffic;
 mod traffic;
 mod trails;
+mod tunnels;
 mod walls;
 mod whims;

@@ -11,6 +11,12 @@ const DISTRICT: usize = 36;
 /// The columns and the rows of a rectangle of cells.
 pub type Block = [std::ops::Range<usize>; 2];
 
+/// What a town's walls are drawn from: their thicknesses, the widths of the ways through them, and the most ways in one.
+pub struct Walls(pub &'static [usize], pub &'static [usize], pub usize);
+
+pub const MIXED: Walls = Walls(&[1, 1, 2, 8, 16], &[2, 3, 4, 6, 8], 2);
+pub const TUNNELS: Walls = Walls(&[8, 16], &[2, 2, 3], 1);
+
 pub struct Town {
     size: [usize; 2],
     cells: Vec<u8>,
@@ -24,12 +30,12 @@ pub struct Town {
 }
 
 impl Town {
-    pub fn new(rng: &mut Rng, districts: [usize; 2]) -> Self {
+    pub fn new(rng: &mut Rng, districts: [usize; 2], Walls(thicknesses, widths, most_ways): Walls) -> Self {
         let starts = districts.map(|count| {
             let mut at = 0;
             let start = |_| {
                 let start = at;
-                at += DISTRICT + rng.choice([1, 1, 2, 8, 16]).unwrap();
+                at += DISTRICT + rng.choice(thicknesses).unwrap();
                 start
             };
             (0..count).map(start).collect::<Vec<_>>()
@@ -50,9 +56,9 @@ impl Town {
             town.corners.extend([[2, 2], [2, 34], [34, 2], [34, 34], [18, 7], [18, 29], [7, 18], [29, 18]].map(at));
             for axis in (0..2).filter(|&axis| index[axis] + 1 < districts[axis]) {
                 let through = low[axis] + DISTRICT..starts[axis][index[axis] + 1];
-                let ways = rng.usize(1..=2);
+                let ways = rng.usize(1..=most_ways);
                 for way in 0..ways {
-                    let (width, share) = (rng.choice([2, 3, 4, 6, 8]).unwrap(), (DISTRICT - 8) / ways);
+                    let (width, share) = (*rng.choice(widths).unwrap(), (DISTRICT - 8) / ways);
                     let side = low[1 - axis] + 4 + way * share + rng.usize(..share - width);
                     let mut block = [side..side + width, side..side + width];
                     block[axis] = through.clone();

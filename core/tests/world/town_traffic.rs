@@ -9,7 +9,7 @@ use fastrand::Rng;
 use maniple::*;
 
 use crate::host::{EAST, Host, Position, distance};
-use crate::town::Town;
+use crate::town::{MIXED, TUNNELS, Town};
 
 /// Orders change until this many seconds have passed, and all must rest by the second number.
 const EVENTFUL: f32 = 40.0;
@@ -44,7 +44,30 @@ impl Game {
         let squads = rng.usize(2..=most_squads);
         let districts = [[2, 1], [2, 2], [3, 2], [3, 3], [4, 3], [4, 4], [5, 4]];
         let districts = districts.into_iter().find(|[x, y]| 2 * x * y >= squads).unwrap();
-        let town = Town::new(&mut rng, districts);
+        let town = Town::new(&mut rng, districts, MIXED);
+        let mut game = Self::empty(rng, town, budget);
+        let mut stands: Vec<usize> = (0..game.town.stands.len()).collect();
+        game.rng.shuffle(&mut stands);
+        stands[..squads].iter().for_each(|&stand| game.muster(stand));
+        game.rng.shuffle(&mut stands);
+        stands[..squads].iter().enumerate().for_each(|(company, &stand)| game.send(company, stand));
+        game.add_walkers(squads);
+        game
+    }
+
+    /// Four squads on each side of one tunnel change sides. No wall is built across it.
+    fn at_a_tunnel(seed: u64, budget: u32) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mut town = Town::new(&mut rng, [2, 1], TUNNELS);
+        town.openings.clear();
+        let mut game = Self::empty(rng, town, budget);
+        (0..8).for_each(|stand| game.muster(stand));
+        (0..8).for_each(|company| game.send(company, (company + 4) % 8));
+        game.add_walkers(4);
+        game
+    }
+
+    fn empty(rng: Rng, town: Town, budget: u32) -> Self {
         let uses = Uses::MARCHING | Uses::CROWD | Uses::LONERS | Uses::FOLLOWING | Uses::TEAMS;
         let mut needs = Needs::new(1400, uses);
         needs.groups = 64;
@@ -54,14 +77,7 @@ impl Game {
         settings.traffic_budget = budget;
         host.world.set_settings(&settings).unwrap();
         let uses = vec![0; town.stands.len()];
-        let mut game = Self { rng, town, host, companies: vec![], walkers: vec![], leaders: vec![], uses };
-        let mut stands: Vec<usize> = (0..game.town.stands.len()).collect();
-        game.rng.shuffle(&mut stands);
-        stands[..squads].iter().for_each(|&stand| game.muster(stand));
-        game.rng.shuffle(&mut stands);
-        stands[..squads].iter().enumerate().for_each(|(company, &stand)| game.send(company, stand));
-        game.add_walkers(squads);
-        game
+        Self { rng, town, host, companies: vec![], walkers: vec![], leaders: vec![], uses }
     }
 
     fn muster(&mut self, stand: usize) {
@@ -126,7 +142,7 @@ impl Game {
                 self.host.despawn(units.swap_remove(self.rng.usize(..units.len())));
             }
             _ => {
-                let wall = self.rng.choice(&self.town.openings).unwrap().clone();
+                let Some(wall) = self.rng.choice(&self.town.openings).cloned() else { return };
                 let is_near = |position: Position| {
                     (0..2).all(|axis| {
                         position[axis] > wall[axis].start as f64 - 2.0 && position[axis] < wall[axis].end as f64 + 2.0
@@ -258,7 +274,7 @@ impl Game {
 }
 
 /// Plays the seeds, and returns the mean seconds that a town took.
-fn play_all(quick: Range<u64>, budget: u32) -> f32 {
+fn play_all(quick: Range<u64>, new_game: impl Fn(u64) -> Game) -> f32 {
     let asked = std::env::var("MANIPLE_TOWNS").ok().map(|text| {
         let (first, end) = text.split_once("..").expect("MANIPLE_TOWNS is a range, such as 0..1000");
         first.parse().unwrap()..end.parse().unwrap()
@@ -266,9 +282,7 @@ fn play_all(quick: Range<u64>, budget: u32) -> f32 {
     let (mut failures, mut seconds) = (Vec::new(), Vec::new());
     for seed in asked.unwrap_or(quick) {
         let file = std::env::var_os("MANIPLE_TOWN_TRACE");
-        // Every fourth town may be a large one.
-        let (mut game, mut trace) =
-            (Game::new(seed, if seed % 4 == 3 { 40 } else { 12 }, budget), file.as_ref().map(|_| String::new()));
+        let (mut game, mut trace) = (new_game(seed), file.as_ref().map(|_| String::new()));
         match game.play(&mut trace) {
             Ok(taken) => seconds.push(taken),
             Err(fault) => failures.push(format!("seed {seed}, {} squads: {fault}", game.companies.len())),
@@ -287,9 +301,14 @@ fn play_all(quick: Range<u64>, budget: u32) -> f32 {
     mean
 }
 
+/// Every fourth town may be a large one.
+fn any_town(seed: u64, budget: u32) -> Game {
+    Game::new(seed, if seed % 4 == 3 { 40 } else { 12 }, budget)
+}
+
 #[test]
 fn everyone_who_can_arrive_does_and_rests() {
-    assert!(play_all(0..8, 0) < 200.0);
+    assert!(play_all(0..8, |seed| any_town(seed, 0)) < 200.0);
 }
 
 #[test]
@@ -308,5 +327,18 @@ fn nobody_overlaps_at_a_corner_or_stays_restless_in_a_dead_end() {
 
 #[test]
 fn the_least_budget_brings_everyone_home_too() {
-    assert!(play_all(0..4, 1) < 300.0);
+    assert!(play_all(0..4, |seed| any_town(seed, 1)) < 300.0);
+}
+
+#[test]
+fn neither_enemies_nor_a_dozen_squads_jam_a_tunnel() {
+    for (seed, budget) in [(684, 0), (723, 1), (969, 1)] {
+        assert_eq!(any_town(seed, budget).play(&mut None).err(), None, "seed {seed}");
+    }
+}
+
+/// The least budget takes the odd seeds.
+#[test]
+fn eight_squads_change_sides_through_one_tunnel() {
+    assert!(play_all(0..8, |seed| Game::at_a_tunnel(seed, seed as u32 % 2)) < 120.0);
 }

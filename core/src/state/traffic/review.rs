@@ -16,7 +16,8 @@ use crate::traffic::*;
 const CALM_BEATS: f32 = 3.0;
 const BUSY_BEATS: f32 = 2.0;
 /// Once nobody in its queue has moved for this many seconds, a squad's fear of collisions halves in each second.
-const PATIENCE_SECONDS: f32 = 8.0;
+/// Squads that press on any sooner crowd into a tunnel together, and jam it.
+const PATIENCE_SECONDS: f32 = 16.0;
 /// About the instructions of laying a course and booking it, and of one search.
 pub(super) const COURSE_OPERATIONS: u32 = 40_000;
 pub(super) const SEARCH_OPERATIONS: u32 = 20_000;
@@ -172,10 +173,12 @@ impl State<'_> {
     pub(super) fn other<'b>(&self, planner: &Planner, booked: Booked<'b>) -> Other<'b> {
         let (offset, opens) =
             (booked.booking.origin - planner.booking.origin, self.opens_for(booked.booking, &planner.booking));
-        Other { booked, offset, opens, lanes: LaneSet::MAX }
+        let is_hostile =
+            !opens && booked.marches() && self.holds_ground(booked.booking.spokesman, planner.booking.spokesman);
+        Other { booked, offset, opens, is_hostile, lanes: LaneSet::MAX }
     }
 
-    /// Fills `clashes` with every group but `except`. Returns the first that would hinder the squad.
+    /// Fills `clashes` with every group but `except`. Returns the one that the squad is held by, if any.
     pub(super) fn mark_others(
         &self,
         planner: &Planner,
@@ -197,10 +200,13 @@ impl State<'_> {
             if booked.marches() && follows(booked, own.origin, &body) || self.attacks(own, booked.booking) {
                 return;
             }
-            let hinders = chart.mark(self.backend, &self.other(planner, booked), clashes, &mut rounds.operations);
-            first = first.into_iter().chain(hinders.map(|time| (time, party))).min();
+            let other = self.other(planner, booked);
+            let hinders = chart.mark(self.backend, &other, clashes, &mut rounds.operations);
+            // Friends who stand will part, so the squad's deals and its patience are with anybody else.
+            let parts = other.opens && !booked.marches();
+            first = first.into_iter().chain(hinders.map(|time| (parts, time, party))).min();
         });
-        first.map(|(_, party)| party)
+        first.map(|(.., party)| party)
     }
 
     pub(super) fn book(&mut self, planner: &Planner, course: &Course, plan: &Schedule) {
