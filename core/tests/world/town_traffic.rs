@@ -331,6 +331,11 @@ fn the_least_budget_brings_everyone_home_too() {
 }
 
 #[test]
+fn a_squad_that_is_offered_deal_after_deal_still_claims_its_destination() {
+    assert_eq!(any_town(1627, 1).play(&mut None).err(), None);
+}
+
+#[test]
 fn neither_enemies_nor_a_dozen_squads_jam_a_tunnel() {
     for (seed, budget) in [(684, 0), (723, 1), (969, 1)] {
         assert_eq!(any_town(seed, budget).play(&mut None).err(), None, "seed {seed}");

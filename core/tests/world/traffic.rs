@@ -214,6 +214,17 @@ fn a_place_is_taken_in_the_very_steps_in_which_its_squad_arrives() {
 }
 
 #[test]
+fn a_squad_gives_up_its_claim_to_one_that_comes_to_stand_there_first() {
+    let mut host = crowd();
+    let (first, first_units) = square(&mut host, [0.0, 0.0], EAST);
+    send(&mut host, first, [24.0, 0.0]);
+    host.run(2.0);
+    let (_, second_units) = square(&mut host, [24.0, 0.0], WEST);
+    assert!(least_gap(&mut host, 20, &first_units, &second_units) > 0.0);
+    assert!(host.worst_error() < 0.1 && (4.4..10.0).contains(&distance(pivot(&host, first), [24.0, 0.0, 0.0])));
+}
+
+#[test]
 fn squads_that_keep_together_go_at_the_pace_of_the_slowest() {
     let mut host = crowd();
     let ((fast, _), (slow, units)) = (square(&mut host, [0.0, 4.0], EAST), square(&mut host, [0.0, -4.0], EAST));

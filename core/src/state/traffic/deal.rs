@@ -2,6 +2,7 @@
 
 use super::Rounds;
 use super::review::{Planner, follows};
+use crate::math::min;
 use crate::state::State;
 use crate::traffic::*;
 
@@ -91,8 +92,13 @@ impl State<'_> {
         own.booking.truce = TRUCE_SECONDS;
         let kept = theirs.booking.blocker().filter(|&party| party != own_party || hinders);
         theirs.booking.blocker = kept.or(hinders.then_some(own_party)).or(their_blocker).map_or(0, |party| party.0 + 1);
+        // A deal does not put off the partner's own review, or a run of deals would keep it from claiming its destination.
+        let due = booked.booking.due;
         self.book(&own, &own_chart.course, &plan);
         self.book(&theirs, &their_chart.course, &answer);
+        if let Some(booking) = self.traffic.booking_mut(their_party) {
+            booking.due = min(booking.due, due);
+        }
         let collisions = (i32::from(plan.cost) + i32::from(answer.cost)) / i32::from(COLLISION);
         self.consider_retreat([own.squad, partner], hinders && collisions >= HOPELESS, rounds);
     }

@@ -41,7 +41,9 @@ impl State<'_> {
         let plot = Plot::new(Vec2::ZERO, facing, self.extent_of(squad));
         let is_same = old.order == outlook.march.progress.plans
             || ((old.origin - goal).level() + old.rest.centre - plot.centre).length() < mover.radius;
-        if is_same && old.flags.contains(BookingFlags::CLAIMED) {
+        // A claim holds against those on their way, but not against a squad that has come to stand there all the same.
+        let is_claimed = is_same && old.flags.contains(BookingFlags::CLAIMED);
+        if is_claimed && self.holder_among(BookingFlags::STANDS, squad, goal, &plot, 0.0, rounds).is_none() {
             return false;
         }
         let is_near =
@@ -68,13 +70,26 @@ impl State<'_> {
 
     /// The spokesman of a group that has claimed ground within `gap` of a plot, which is measured from `origin`.
     fn holder(&self, squad: u32, origin: Point, plot: &Plot, gap: f32, rounds: &mut Rounds<'_>) -> Option<u32> {
+        self.holder_among(BookingFlags::empty(), squad, origin, plot, gap, rounds)
+    }
+
+    /// The same, of the groups that have these flags.
+    fn holder_among(
+        &self,
+        flags: BookingFlags,
+        squad: u32,
+        origin: Point,
+        plot: &Plot,
+        gap: f32,
+        rounds: &mut Rounds<'_>,
+    ) -> Option<u32> {
         let (manners, mut holder) = (self.traffic.squads.get(squad as usize)?.manners, None);
         self.traffic.booked.overlapping(origin, plot.outline().bounds().grown(gap), |party| {
             let Some(other) = self.traffic.booked(Party(party)).filter(|_| Party(party) != Party::squad(squad)) else {
                 return;
             };
             let (booking, offset) = (other.booking, other.booking.origin - origin);
-            let holds = booking.flags.contains(BookingFlags::CLAIMED)
+            let holds = booking.flags.contains(BookingFlags::CLAIMED | flags)
                 && manners.avoids(booking.manners)
                 && (offset.z + other.height(f32::MAX)).abs()
                     < self.crowd.settings.floor_height() + 0.5 * plot.half.length()
