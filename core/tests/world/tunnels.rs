@@ -2,7 +2,7 @@
 
 use maniple::*;
 
-use crate::host::{EAST, Host, Position, distance};
+use crate::host::{Actor, EAST, Host, Position, distance};
 use crate::routes::Field;
 
 /// The tunnel runs east between these.
@@ -73,13 +73,15 @@ impl Meeting {
 
 #[test]
 fn a_squad_that_is_nearly_through_is_not_sent_back_by_one_in_the_open() {
-    for (come, waiting) in [32.0, 34.0, 36.0, 38.0].into_iter().flat_map(|come| [3.0, 4.5, 6.0].map(|at| (come, at))) {
-        let mut meeting = Meeting::new([10.0, waiting], [0, 0]);
-        meeting.send(0);
-        meeting.run_until(|it| it.middle(0) > come);
-        meeting.send(1);
-        let [lost, _] = meeting.finish(|_| {});
-        assert!(lost < 1.0, "from {come}, with the other {waiting} m from the mouth, it went back {lost} m");
+    for (waiting, priority) in [1.8, 2.4, 3.0].into_iter().flat_map(|waiting| [(waiting, 0), (waiting, 1)]) {
+        for come in [28.0, 30.0, 32.0, 34.0, 35.0, 36.0] {
+            let mut meeting = Meeting::new([10.0, waiting], [0, priority]);
+            meeting.send(0);
+            meeting.run_until(|it| it.middle(0) > come);
+            meeting.send(1);
+            let [lost, _] = meeting.finish(|_| {});
+            assert!(lost < 1.0, "from {come}, it went back {lost} m for one of priority {priority} at {waiting}");
+        }
     }
 }
 
@@ -106,17 +108,16 @@ fn of_two_that_meet_in_the_middle_the_one_of_lower_priority_backs_out() {
 
 #[test]
 fn an_order_that_comes_while_a_squad_gathers_at_its_lay_by_is_routed_round_the_walls() {
-    let (mut meeting, mut last, mut was_repeated) = (face_to_face([0, 1]), [0.0; 3], false);
-    meeting.run_until(|it| it.pivot(0)[0] < MOUTHS[0] - 4.0);
-    // One unit hardly follows, so the pivot waits for it there.
-    meeting.host.actors[0].acceleration = 0.2;
-    meeting.finish(|it| {
-        let pivot = it.pivot(0);
-        if !was_repeated && std::mem::replace(&mut last, pivot) == pivot {
-            (was_repeated, it.host.actors[0].acceleration) = (true, it.host.actors[1].acceleration);
-            it.send(0);
-        }
-        assert!(it.field.walls.clearance(pivot) > 0.0, "the pivot is in a wall at {pivot:.1?}");
-    });
-    assert!(was_repeated);
+    for metres in 2..12 {
+        let (mut meeting, mut last) = (face_to_face([0, 1]), [0.0; 3]);
+        meeting.run_until(|it| it.pivot(0)[0] < MOUTHS[0] - f64::from(metres) || it.middle(1) < MOUTHS[0]);
+        // One unit is held, so the pivot comes to wait for it. In some of these runs, that is at the lay-by.
+        let held = Actor { velocity: [0.0; 3], ..meeting.host.actors[0] };
+        meeting.run_until(|it| {
+            it.host.actors[0] = held;
+            std::mem::replace(&mut last, it.pivot(0)) == last
+        });
+        meeting.send(0);
+        meeting.finish(|it| assert!(it.field.walls.clearance(it.pivot(0)) > 0.0, "in a wall at {:.1?}", it.pivot(0)));
+    }
 }
